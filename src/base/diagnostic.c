@@ -1,0 +1,86 @@
+#include "base/diagnostic.h"
+
+#include "base/limits.h"
+#include "base/unit.h"
+
+#include <stdlib.h>
+
+bool rule_enabled(const struct unit *unit, enum rule rule)
+{
+    return rule_severity(unit->diagnostics.settings, rule) != SEVERITY_OFF;
+}
+
+struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, const char *format,
+                          ...)
+{
+    struct diagnostics *all = &unit->diagnostics;
+    enum severity severity = rule_severity(all->settings, rule);
+    if (severity == SEVERITY_OFF)
+        return NULL;
+    all->rejections += rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
+    uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
+    if (count > (all->settings->max_shown ? all->settings->max_shown : DEFAULT_MAX_SHOWN))
+        return NULL;
+
+    struct diagnostic *diagnostic = ARENA_NEW(&unit->arena, struct diagnostic);
+    *diagnostic = (struct diagnostic){
+        .rule = rule, .severity = severity, .span = span, .sequence = all->shown.count};
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic->message = arena_vprintf(&unit->arena, format, arguments);
+    va_end(arguments);
+    *VECTOR_PUSH(unit->job, all->shown) = diagnostic;
+    return diagnostic;
+}
+
+void add_note(struct unit *unit, struct diagnostic *diagnostic, struct span span,
+              const char *format, ...)
+{
+    if (!diagnostic)
+        return;
+    struct note *note = ARENA_NEW(&unit->arena, struct note);
+    note->span = span;
+    va_list arguments;
+    va_start(arguments, format);
+    note->message = arena_vprintf(&unit->arena, format, arguments);
+    va_end(arguments);
+    struct note **last = &diagnostic->notes;
+    while (*last)
+        last = &(*last)->next;
+    *last = note;
+}
+
+void add_help(struct unit *unit, struct diagnostic *diagnostic, const char *format, ...)
+{
+    if (!diagnostic)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic->help = arena_vprintf(&unit->arena, format, arguments);
+    va_end(arguments);
+}
+
+void add_fix(struct unit *unit, struct diagnostic *diagnostic, struct span span,
+             const char *replacement, enum fix_certainty certainty)
+{
+    if (!diagnostic)
+        return;
+    const char *copy = arena_string(&unit->arena, replacement, strlen(replacement));
+    diagnostic->fix = (struct fix){span, copy, certainty};
+}
+
+static int by_position(const void *left, const void *right)
+{
+    const struct diagnostic *a = *(struct diagnostic *const *)left;
+    const struct diagnostic *b = *(struct diagnostic *const *)right;
+    if (a->span.begin != b->span.begin)
+        return a->span.begin < b->span.begin ? -1 : 1;
+    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+}
+
+void sort_diagnostics(struct unit *unit)
+{
+    struct diagnostics *all = &unit->diagnostics;
+    if (all->shown.count > 1)
+        qsort(all->shown.items, all->shown.count, sizeof *all->shown.items, by_position);
+}

@@ -1,0 +1,21 @@
+libcore_la_SOURCES += \
+	src/base/arena.c src/base/arena.h \
+	src/base/buffer.c src/base/buffer.h \
+	src/base/diagnostic.c src/base/diagnostic.h \
+	src/base/job.c src/base/job.h \
+	src/base/limits.h \
+	src/base/map.c src/base/map.h \
+	src/base/names.c src/base/names.h \
+	src/base/rules.c src/base/rules.h \
+	src/base/source.c src/base/source.h \
+	src/base/suggest.c src/base/suggest.h \
+	src/base/unit.c src/base/unit.h \
+	src/base/vector.c src/base/vector.h
+EXTRA_DIST += src/base/rules
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/base
+TESTS += testsuite/unit/base
+testsuite_unit_base_SOURCES = testsuite/unit/base.c $(UNIT_SOURCES)
+testsuite_unit_base_LDADD = $(UNIT_LIBS)
+endif
