@@ -1,0 +1,23 @@
+/* The type checker: one instruction against the instruction table. */
+#ifndef PTXKIT_CHECK_INSTRUCTION_INSTRUCTION_H
+#define PTXKIT_CHECK_INSTRUCTION_INSTRUCTION_H
+
+#include "ast/ast.h"
+#include "base/unit.h"
+
+struct type_checker {
+    struct unit *unit;
+    struct platform platform;
+    const struct binding *bindings; /* of the function at hand; the caller keeps it current */
+    bool independent_textures;      /* .target texmode_independent */
+    bool wide_addresses;            /* .address_size 64 */
+
+    VECTOR(struct resolution) resolutions; /* by mnemonic atom */
+};
+
+/* Checks the guard and the operands, whose names must be bound. If all is well it sets the
+ * signature and each operand's access and type. An unknown name draws no further error.
+ * The operands of a call are left to the caller. */
+void check_instruction(struct type_checker *checker, struct instruction *instruction);
+
+#endif

@@ -1,0 +1,17 @@
+/* PTX text to AST. */
+#ifndef PTXKIT_PARSE_PARSE_H
+#define PTXKIT_PARSE_PARSE_H
+
+#include "ast/ast.h"
+#include "base/unit.h"
+
+struct parse_options {
+    bool keep_bodies; /* otherwise a body lasts only until the listener returns */
+};
+
+/* Reports every syntax error, and hands the listener what it could read. The listener, which may
+ * be null, finds the source text intact. */
+void parse_module(struct unit *unit, const struct parse_options *options,
+                  struct item_listener *listener);
+
+#endif
