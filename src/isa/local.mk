@@ -1,5 +1,74 @@
+ISA_TABLES = \
+	$(srcdir)/grammar/isa/common.isa \
+	$(srcdir)/grammar/isa/integer.isa \
+	$(srcdir)/grammar/isa/float.isa \
+	$(srcdir)/grammar/isa/half.isa \
+	$(srcdir)/grammar/isa/compare.isa \
+	$(srcdir)/grammar/isa/logic.isa \
+	$(srcdir)/grammar/isa/move.isa \
+	$(srcdir)/grammar/isa/convert.isa \
+	$(srcdir)/grammar/isa/video.isa \
+	$(srcdir)/grammar/isa/control.isa \
+	$(srcdir)/grammar/isa/misc.isa \
+	$(srcdir)/grammar/isa/memory.isa \
+	$(srcdir)/grammar/isa/address.isa \
+	$(srcdir)/grammar/isa/atomic.isa \
+	$(srcdir)/grammar/isa/barrier.isa \
+	$(srcdir)/grammar/isa/warp.isa \
+	$(srcdir)/grammar/isa/mbarrier.isa \
+	$(srcdir)/grammar/isa/copy.isa \
+	$(srcdir)/grammar/isa/multimem.isa \
+	$(srcdir)/grammar/isa/texture.isa \
+	$(srcdir)/grammar/isa/surface.isa \
+	$(srcdir)/grammar/isa/wmma.isa \
+	$(srcdir)/grammar/isa/mma.isa \
+	$(srcdir)/grammar/isa/wgmma.isa \
+	$(srcdir)/grammar/isa/tcgen05.isa \
+	$(srcdir)/grammar/isa/llvm2011.isa
+
+TABLE_COMPILER = \
+	$(srcdir)/src/isa/compiler/expressions.c \
+	$(srcdir)/src/isa/compiler/main.c \
+	$(srcdir)/src/isa/compiler/operands.c \
+	$(srcdir)/src/isa/compiler/output.c \
+	$(srcdir)/src/isa/compiler/statements.c \
+	$(srcdir)/src/isa/compiler/tokens.c \
+	$(srcdir)/src/isa/compiler/words.c \
+	$(srcdir)/src/base/arena.c \
+	$(srcdir)/src/base/buffer.c \
+	$(srcdir)/src/base/job.c \
+	$(srcdir)/src/base/vector.c \
+	$(srcdir)/src/isa/target.c \
+	$(srcdir)/src/isa/types.c
+TABLE_COMPILER_INCLUDED = \
+	$(srcdir)/src/isa/compiler/compiler.h \
+	$(srcdir)/src/isa/compiler/tokens.h \
+	$(srcdir)/src/isa/operand_spec.h \
+	$(srcdir)/src/isa/table.h \
+	$(srcdir)/src/isa/types.h
+
+src/isa/compile-table: $(TABLE_COMPILER) $(TABLE_COMPILER_INCLUDED)
+	$(AM_V_CCLD)$(MKDIR_P) src/isa && $(CC_FOR_BUILD) -std=c11 -D_GNU_SOURCE -I$(srcdir)/src \
+		$(WARNING_CFLAGS) -o $@ $(TABLE_COMPILER)
+
+# Every file includes words.h, so it is replaced only when the vocabulary changes.
+src/isa/table.c: src/isa/compile-table $(ISA_TABLES)
+	$(AM_V_GEN)src/isa/compile-table src/isa/words.new $@.new $(ISA_TABLES) && \
+		{ cmp -s src/isa/words.new src/isa/words.h || cp src/isa/words.new src/isa/words.h; } && \
+		rm src/isa/words.new && mv $@.new $@
+src/isa/words.h: src/isa/table.c
+	@test -f $@ || { rm src/isa/table.c && $(MAKE) $(AM_MAKEFLAGS) src/isa/table.c; }
+
+BUILT_SOURCES += src/isa/words.h
+CLEANFILES += src/isa/compile-table src/isa/table.c src/isa/words.h
+EXTRA_DIST += $(ISA_TABLES) src/isa/compiler
+
+nodist_libcore_la_SOURCES += src/isa/table.c
 libcore_la_SOURCES += \
 	src/isa/describe.h \
+	src/isa/operand_spec.h \
 	src/isa/signature.h \
+	src/isa/table.h \
 	src/isa/target.c src/isa/target.h \
-	src/isa/types.c src/isa/types.h
+	src/isa/types.c src/isa/types.h \
+	src/isa/vocabulary.c

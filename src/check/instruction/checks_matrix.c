@@ -1,0 +1,1 @@
+#include "check/instruction/named_checks.h"
