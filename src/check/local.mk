@@ -1,0 +1,18 @@
+libcore_la_SOURCES += \
+	src/check/bind.c \
+	src/check/body.c \
+	src/check/call.c \
+	src/check/check.c \
+	src/check/check.h \
+	src/check/checker.h \
+	src/check/function.c \
+	src/check/gate.c \
+	src/check/gate.h \
+	src/check/header.c \
+	src/check/scope.c \
+	src/check/scope.h \
+	src/check/special_registers.c \
+	src/check/special_registers.h \
+	src/check/symbols.c \
+	src/check/undeclared.c \
+	src/check/variable.c

@@ -1,0 +1,120 @@
+#include "check/checker.h"
+#include "check/gate.h"
+#include "parse/parse.h"
+
+bool require(struct checker *checker, unsigned version, unsigned sm, struct span span,
+             const char *feature)
+{
+    const struct platform *platform = &checker->types.platform;
+    if (platform->version >= version && platform->target && platform->target->number >= sm)
+        return true;
+    return check_gate(checker->unit, platform, gate_from(version, sm), span, feature);
+}
+
+static void check_module_directive(struct checker *checker, const struct directive *directive)
+{
+    switch (directive->kind) {
+    case DIRECTIVE_VERSION:
+        check_version(checker, directive);
+        break;
+    case DIRECTIVE_TARGET:
+        check_target(checker, directive);
+        break;
+    case DIRECTIVE_ADDRESS_SIZE:
+        check_address_size(checker, directive);
+        break;
+    default:
+        break;
+    }
+}
+
+static void check_item(struct item_listener *listener, struct item *item)
+{
+    struct checker *checker = (struct checker *)listener;
+    check_header_order(checker, item);
+    switch (item->kind) {
+    case ITEM_DIRECTIVE:
+        check_module_directive(checker, item->directive);
+        break;
+    case ITEM_DECLARATION:
+        check_declaration(checker, item->declaration);
+        break;
+    case ITEM_FUNCTION:
+        check_function(checker, item->function);
+        break;
+    case ITEM_BROKEN:
+        excuse_names(checker, item->span);
+        break;
+    }
+    if (checker->next_listener)
+        checker->next_listener->item(checker->next_listener, item);
+}
+
+static struct checker *start_checking(struct unit *unit, const struct check_options *options)
+{
+    struct job *job = unit->job;
+    struct checker *checker = ARENA_NEW(&unit->arena, struct checker);
+    *checker = (struct checker){
+        .listener = {check_item},
+        .unit = unit,
+        .options = *options,
+        .types = {.unit = unit, .platform = {.dialect = options->dialect}},
+        .body = {.scratch = {.job = job},
+                 .open_uses = {.job = job},
+                 .sparse_members = {.job = job}},
+        .special_places = {.job = job},
+        .excused = {.job = job},
+    };
+    scopes_init(&checker->scopes, job, &unit->names);
+    if (options->is_fragment) {
+        checker->header.stage = HEADER_DONE;
+        checker->types.platform.target = options->arch;
+        checker->types.wide_addresses = true;
+    }
+    return checker;
+}
+
+static void finish_checking(struct checker *checker)
+{
+    finish_header(checker);
+}
+
+void check_source(struct unit *unit, const struct check_options *options,
+                  struct item_listener *listener)
+{
+    struct checker *checker = start_checking(unit, options);
+    checker->next_listener = listener;
+    parse_module(unit, &(struct parse_options){.keep_bodies = options->keep_bodies},
+                 &checker->listener);
+    finish_checking(checker);
+}
+
+struct collector {
+    struct item_listener listener;
+    struct job *job;
+    struct module module;
+};
+
+static void collect_item(struct item_listener *listener, struct item *item)
+{
+    struct collector *collector = (struct collector *)listener;
+    *VECTOR_PUSH(collector->job, collector->module.items) = *item;
+}
+
+struct module check_source_whole(struct unit *unit, const struct check_options *options)
+{
+    struct check_options keeping = *options;
+    keeping.keep_bodies = true;
+    struct collector collector = {.listener = {collect_item}, .job = unit->job};
+    check_source(unit, &keeping, &collector.listener);
+    return collector.module;
+}
+
+void check_module(struct unit *unit, const struct check_options *options, struct module *module)
+{
+    struct checker *checker = start_checking(unit, options);
+    checker->options.keep_bodies = true;
+    for (uint32_t i = 0; i < module->items.count; i++)
+        check_item(&checker->listener, &module->items.items[i]);
+    finish_checking(checker);
+}

@@ -1,0 +1,205 @@
+/* .version, .target and .address_size. */
+#include "base/suggest.h"
+#include "check/checker.h"
+
+static bool is_directive(const struct item *item, enum directive_kind kind)
+{
+    return item->kind == ITEM_DIRECTIVE && item->directive->kind == kind;
+}
+
+static struct diagnostic *report_header(struct checker *checker, struct span span, const char *text)
+{
+    if (checker->header.is_damaged)
+        return NULL;
+    checker->header.is_damaged = true;
+    return report(checker->unit, RULE_MODULE_HEADER, span, "%s", text);
+}
+
+static void report_order(struct checker *checker, struct span span, const char *text)
+{
+    add_help(checker->unit, report_header(checker, span, text),
+             "a module starts with three lines such as '.version 8.0', '.target sm_80' and "
+             "'.address_size 64', in that order");
+}
+
+void check_header_order(struct checker *checker, const struct item *item)
+{
+    struct header *header = &checker->header;
+    enum header_stage stage = header->stage;
+    if (item->kind == ITEM_BROKEN) {
+        header->is_damaged |= stage != HEADER_DONE;
+        return;
+    }
+    header->stage = is_directive(item, DIRECTIVE_VERSION)  ? EXPECT_TARGET
+                    : is_directive(item, DIRECTIVE_TARGET) ? EXPECT_ADDRESS_SIZE
+                                                           : HEADER_DONE;
+    if (stage == EXPECT_VERSION && !is_directive(item, DIRECTIVE_VERSION))
+        report_order(checker, item->span, "the module does not start with .version");
+    else if (stage != EXPECT_VERSION && is_directive(item, DIRECTIVE_VERSION))
+        report_order(checker, item->span, ".version can stand only once, at the start");
+    else if (stage == EXPECT_TARGET && !is_directive(item, DIRECTIVE_TARGET))
+        report_order(checker, item->span, "expected .target after .version");
+    else if (stage == HEADER_DONE && is_directive(item, DIRECTIVE_ADDRESS_SIZE))
+        report_order(checker, item->span, ".address_size can stand only once, right after .target");
+    else if (stage == HEADER_DONE && is_directive(item, DIRECTIVE_TARGET))
+        report_order(checker, item->span,
+                     ".target belongs before .address_size and all declarations");
+}
+
+void check_version(struct checker *checker, const struct directive *directive)
+{
+    struct unit *unit = checker->unit;
+    unsigned long long major = directive->numbers[0], minor = directive->numbers[1];
+    unsigned version = major < 100 && minor < 10 ? (unsigned)(10 * major + minor) : 0;
+    checker->header.version_span = directive->span;
+    checker->types.platform.version = version_exists(version) ? version : 0;
+    if (version_exists(version))
+        return;
+    if (version > NEWEST_VERSION || major > NEWEST_VERSION / 10) {
+        checker->types.platform.version = NEWEST_VERSION;
+        checker->header.is_too_new = true;
+        add_help(
+            unit,
+            report(unit, RULE_VERSION_TOO_NEW, directive->span,
+                   ".version %llu.%llu is newer than %d.%d, the newest that ptxkit knows", major,
+                   minor, NEWEST_VERSION / 10, NEWEST_VERSION % 10),
+            "the file is checked by the newest known rules; -Wno-version-too-new accepts that");
+        return;
+    }
+    struct diagnostic *diagnostic = report(unit, RULE_UNKNOWN_VERSION, directive->span,
+                                           "there is no PTX ISA version %llu.%llu", major, minor);
+    unsigned last = 10 * (unsigned)major + 9;
+    while (major && !version_exists(last))
+        last--;
+    if (major)
+        add_help(unit, diagnostic, "the last version %llu is %llu.%u", major, major, last % 10);
+}
+
+static const char *const target_options[] = {"texmode_unified", "texmode_independent", "debug",
+                                             "map_f64_to_f32"};
+enum target_option { TEXMODE_UNIFIED, TEXMODE_INDEPENDENT, DEBUG_INFO, MAP_F64_TO_F32, NO_OPTION };
+
+static enum target_option find_option(const char *text)
+{
+    enum target_option option = TEXMODE_UNIFIED;
+    while (option < NO_OPTION && strcmp(text, target_options[option]) != 0)
+        option++;
+    return option;
+}
+
+static void report_unknown_target(struct checker *checker, const struct word *word,
+                                  const char *text)
+{
+    struct unit *unit = checker->unit;
+    if (checker->header.is_too_new && !strncmp(text, "sm_", 3))
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_UNKNOWN_TARGET, word->span, "unknown target '%s'", text);
+    struct suggestion suggestion = suggestion_for(text, strlen(text));
+    for (size_t i = 0; diagnostic && i < TARGET_COUNT; i++)
+        suggestion_offer(&suggestion, targets[i].name);
+    for (size_t i = 0; diagnostic && i < COUNT_OF(target_options); i++)
+        suggestion_offer(&suggestion, target_options[i]);
+    if (suggestion.best) {
+        add_help(unit, diagnostic, "did you mean '%s'?", suggestion.best);
+        add_fix(unit, diagnostic, word->span, suggestion.best, FIX_GUESS);
+    }
+}
+
+static void set_architecture(struct checker *checker, const struct word *word,
+                             const struct target *target)
+{
+    struct unit *unit = checker->unit;
+    const struct target *arch = checker->options.arch;
+    /* Everything that the target brings would repeat this one mistake. */
+    if (!require(checker, target->version, 0, word->span, target->name))
+        checker->types.platform.version = 0;
+    checker->types.platform.target = target;
+    if (!arch || target_runs_on(target, arch))
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_ARCH_MISMATCH, word->span, "PTX for %s cannot be assembled for %s",
+               target->name, arch->name);
+    add_help(unit, diagnostic, "%s; generate it for %s instead",
+             target->suffix == 'a'   ? "an 'a' target runs on that one architecture"
+             : target->suffix == 'f' ? "an 'f' target runs only within its family"
+                                     : "PTX runs on its target and on newer GPUs",
+             arch->name);
+}
+
+static void set_texture_mode(struct checker *checker, const struct word *word, bool independent)
+{
+    if (checker->header.has_texture_mode && checker->types.independent_textures != independent)
+        report(checker->unit, RULE_TARGET_OPTION, word->span,
+               "a module cannot have both texmode_unified and texmode_independent");
+    else
+        checker->types.independent_textures = independent;
+    checker->header.has_texture_mode = true;
+}
+
+static void set_option(struct checker *checker, const struct word *word, enum target_option option)
+{
+    const struct target *target = checker->types.platform.target;
+    if (option == DEBUG_INFO) {
+        checker->header.wants_debug = require(checker, 30, 0, word->span, target_options[option]);
+        checker->header.debug_span = word->span;
+    } else if (option == MAP_F64_TO_F32) {
+        checker->header.maps_f64 = true;
+        if (target && target->number >= 13)
+            report(checker->unit, RULE_TARGET_OPTION, word->span,
+                   "map_f64_to_f32 is only for targets before sm_13, which lack .f64");
+    } else {
+        require(checker, 15, 0, word->span, target_options[option]);
+        set_texture_mode(checker, word, option == TEXMODE_INDEPENDENT);
+    }
+}
+
+void check_target(struct checker *checker, const struct directive *directive)
+{
+    struct header *header = &checker->header;
+    for (uint32_t i = 0; i < directive->word_count; i++) {
+        const struct word *word = &directive->words[i];
+        const char *text = spell(checker, word->name);
+        const struct target *target = target_find(text, strlen(text));
+        enum target_option option = find_option(text);
+        if (target)
+            set_architecture(checker, word, target);
+        else if (option == NO_OPTION)
+            report_unknown_target(checker, word, text);
+        else if (!header->has_target && !checker->options.is_fragment)
+            report_header(checker, word->span,
+                          ".target must start with an architecture, such as sm_80");
+        if (option != NO_OPTION)
+            set_option(checker, word, option);
+        header->has_target = true;
+    }
+    header->target_span = directive->span;
+}
+
+void check_address_size(struct checker *checker, const struct directive *directive)
+{
+    struct unit *unit = checker->unit;
+    unsigned long long bits = directive->numbers[0];
+    checker->header.has_address_size = true;
+    checker->types.wide_addresses = bits != 32;
+    if (checker->options.dialect != DIALECT_LLVM_2011)
+        require(checker, 23, 0, directive->span, ".address_size");
+    if (bits != 32 && bits != 64)
+        report(unit, RULE_MODULE_HEADER, directive->span, ".address_size is 32 or 64, not %llu",
+               bits);
+    else if (bits == 32 && checker->options.dialect != DIALECT_LLVM_2011)
+        add_help(
+            unit,
+            report(unit, RULE_LEGACY_PTX, directive->span,
+                   "today's ptxas has dropped 32-bit addressing"),
+            "generate 64-bit code, or pass -Wno-legacy-ptx if an older toolkit assembles this");
+}
+
+void finish_header(struct checker *checker)
+{
+    const struct header *header = &checker->header;
+    if (header->stage == EXPECT_VERSION && !checker->unit->diagnostics.errors)
+        report_order(checker, (struct span){0, 0}, "there is no PTX here: expected .version");
+    else if (header->stage == EXPECT_TARGET)
+        report_order(checker, header->version_span, "expected .target after .version");
+}
