@@ -1,1 +1,32 @@
+/* Named checks of the control-flow and stack instructions. */
 #include "check/instruction/named_checks.h"
+
+enum { LARGEST_STACK_ALIGNMENT = 1 << 23 };
+
+bool check_branch_table(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *table = &instruction->operands[1];
+    if (table->kind == OPERAND_NAME && !table->flags && !table->selector) {
+        enum symbol_kind kind = checker->bindings[table->binding].kind;
+        if (kind == SYMBOL_BRANCH_TARGETS || kind == SYMBOL_UNKNOWN)
+            return kind == SYMBOL_BRANCH_TARGETS;
+    }
+    struct diagnostic *diagnostic = report(checker->unit, RULE_OPERAND_KIND, table->span,
+                                           "brx.idx needs the name of a .branchtargets list here");
+    add_help(checker->unit, diagnostic,
+             "declare one before the branch, as in 'cases: .branchtargets L0, L1;'");
+    return false;
+}
+
+bool check_stack_alignment(struct type_checker *checker, struct instruction *instruction)
+{
+    if (instruction->operand_count < 3)
+        return true;
+    const struct operand *alignment = &instruction->operands[2];
+    uint64_t bytes = alignment->bits;
+    if (bytes && !(bytes & (bytes - 1)) && bytes <= LARGEST_STACK_ALIGNMENT)
+        return true;
+    report(checker->unit, RULE_IMMEDIATE_RANGE, alignment->span,
+           "the alignment of alloca must be a power of two, at most %d", LARGEST_STACK_ALIGNMENT);
+    return false;
+}
