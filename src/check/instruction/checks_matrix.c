@@ -1,1 +1,102 @@
+/* Rules of the wmma, mma and tcgen05 instructions that the table cannot state. */
 #include "check/instruction/named_checks.h"
+
+#include <inttypes.h>
+
+/* The register that an address is based on, or null. */
+static const struct binding *base_register(const struct type_checker *checker,
+                                           const struct operand *operand)
+{
+    if (operand->kind != OPERAND_ADDRESS || !operand->binding)
+        return NULL;
+    const struct binding *binding = &checker->bindings[operand->binding];
+    return binding->kind == SYMBOL_REGISTER ? binding : NULL;
+}
+
+static struct diagnostic *report_base(struct type_checker *checker,
+                                      const struct instruction *instruction,
+                                      const struct operand *address, const char *wanted)
+{
+    struct unit *unit = checker->unit;
+    const struct binding *base = base_register(checker, address);
+    const char *name = name_text(&unit->names, address->name);
+    struct diagnostic *diagnostic =
+        report(unit, RULE_BAD_ADDRESS, address->span, "'%s' is %s, but %s needs its address in %s",
+               name, type_name(base->type), instruction->signature->name, wanted);
+    add_note(unit, diagnostic, base->symbol->span, "'%s' is declared here", name);
+    return diagnostic;
+}
+
+/* Unlike ld and st, these instructions do not extend a narrow address. */
+bool check_wide_address(struct type_checker *checker, struct instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const struct operand *operand = &instruction->operands[i];
+        const struct binding *base = base_register(checker, operand);
+        if (base && type_bits(base->type) < 32) {
+            add_help(checker->unit,
+                     report_base(checker, instruction, operand, "a 32- or 64-bit register"),
+                     "widen it first with cvt");
+            return false;
+        }
+    }
+    return true;
+}
+
+bool check_untyped_addresses(struct type_checker *checker, struct instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const struct operand *operand = &instruction->operands[i];
+        const struct binding *base = base_register(checker, operand);
+        if (base && base->type != TYPE_b32) {
+            add_help(checker->unit, report_base(checker, instruction, operand, "a .b32 register"),
+                     "declare it .b32; not even .u32 will do here");
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_selector(struct type_checker *checker, const struct operand *selector,
+                           const char *what, uint64_t limit, uint64_t step)
+{
+    if (selector->kind != OPERAND_INTEGER || (selector->bits < limit && !(selector->bits % step)))
+        return true;
+    struct buffer choices = {.job = checker->unit->job};
+    for (uint64_t value = 0; value < limit; value += step)
+        buffer_printf(&choices, "%s%" PRIu64,
+                      !value                 ? ""
+                      : value + step < limit ? ", "
+                                             : " or ",
+                      value);
+    report(checker->unit, RULE_IMMEDIATE_RANGE, selector->span,
+           "the %s selector must be %s here, not %" PRId64, what, buffer_string(&choices),
+           (int64_t)selector->bits);
+    job_free(checker->unit->job, choices.text);
+    return false;
+}
+
+/* How many of the four scale factors in a register one row or column uses. */
+static unsigned scale_factors(const struct signature *signature)
+{
+    if (has_modifier(signature, MOD_scale_vec_4X))
+        return 4;
+    return has_modifier(signature, MOD_kind_mxf8f6f4) ? 1 : 2;
+}
+
+static bool check_scale_selector(struct type_checker *checker, const struct operand *pair,
+                                 unsigned factors, unsigned threads)
+{
+    return pair->kind != OPERAND_VECTOR ||
+           (check_selector(checker, &pair->items[0], "byte", 4, factors) &&
+            check_selector(checker, &pair->items[1], "thread", threads, 1));
+}
+
+/* The factors of A come from one pair of threads in each quad, and those of B from one thread. */
+bool check_scale_selectors(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *end = instruction->operands + instruction->operand_count;
+    unsigned factors = scale_factors(instruction->signature);
+    return check_scale_selector(checker, end - 3, factors, 2) &&
+           check_scale_selector(checker, end - 1, factors, 4);
+}
