@@ -10,6 +10,21 @@ bool rule_enabled(const struct unit *unit, enum rule rule)
     return rule_severity(unit->diagnostics.settings, rule) != SEVERITY_OFF;
 }
 
+static uint32_t max_shown(const struct diagnostics *all)
+{
+    return all->settings->max_shown ? all->settings->max_shown : DEFAULT_MAX_SHOWN;
+}
+
+bool count_hidden_error(struct unit *unit)
+{
+    struct diagnostics *all = &unit->diagnostics;
+    if (all->errors < max_shown(all))
+        return false;
+    all->errors++;
+    all->rejections++;
+    return true;
+}
+
 struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, const char *format,
                           ...)
 {
@@ -19,7 +34,7 @@ struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, c
         return NULL;
     all->rejections += rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
     uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
-    if (count > (all->settings->max_shown ? all->settings->max_shown : DEFAULT_MAX_SHOWN))
+    if (count > max_shown(all))
         return NULL;
 
     struct diagnostic *diagnostic = ARENA_NEW(&unit->arena, struct diagnostic);

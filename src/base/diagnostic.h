@@ -56,6 +56,9 @@ void add_help(struct unit *unit, struct diagnostic *diagnostic, const char *form
 void add_fix(struct unit *unit, struct diagnostic *diagnostic, struct span span,
              const char *replacement, enum fix_certainty certainty);
 
+/* If the next error would be past the cap, counts it and gives true, so nobody need word it. */
+bool count_hidden_error(struct unit *unit);
+
 /* Puts the shown diagnostics in source order. */
 void sort_diagnostics(struct unit *unit);
 

@@ -65,8 +65,12 @@ EXTRA_DIST += $(ISA_TABLES) src/isa/compiler
 
 nodist_libcore_la_SOURCES += src/isa/table.c
 libcore_la_SOURCES += \
-	src/isa/describe.h \
+	src/isa/describe.c src/isa/describe.h \
+	src/isa/evaluate.c src/isa/evaluate.h \
+	src/isa/match.c src/isa/match.h \
+	src/isa/notation.c src/isa/notation.h \
 	src/isa/operand_spec.h \
+	src/isa/resolve.c src/isa/resolve.h \
 	src/isa/signature.h \
 	src/isa/table.h \
 	src/isa/target.c src/isa/target.h \

@@ -45,8 +45,10 @@ enum __attribute__((packed)) spec_kind {
     X(wider)                                                                                       \
     X(sink)                                                                                        \
     X(negatable)                                                                                   \
-    X(special) X(symbol) X(selector) X(braces) X(unified) X(mask) X(absolute) X(any_width)         \
-        X(any_space) X(exact)
+    X(special)                                                                                     \
+    X(symbol)                                                                                      \
+    X(selector) X(braces) X(unified) X(mask) X(absolute) X(any_width) X(any_space) X(exact)        \
+        X(padded)
 
 enum trait {
 #define X(name) TRAIT_##name,

@@ -27,8 +27,8 @@ struct signature {
     const char *name;     /* "mul.lo" */
     const char *mnemonic; /* the canonical spelling, "mul.lo.u32" */
     struct gate gate;
-    const char *gated_feature; /* what to blame if it is not available */
-    const char *modern_hint;   /* only for a form of the 2011 dialect */
+    const char *gated_feature; /* the modifiers that a gate refuses; null if it is the operands */
+    const char *modern_hint;   /* set where a form of the 2011 dialect is not available */
     const struct form *form;
 };
 

@@ -41,8 +41,10 @@ bool type_takes_register(enum type wanted, enum type declared, bool wider)
         /* ptxas treats an .f16x2 register as plain bits here. */
         return type_class(declared) != CLASS_FLOAT || declared == TYPE_f16x2;
     case CLASS_FLOAT:
-    case CLASS_PACKED:
         return type_class(declared) == CLASS_BITS;
+    case CLASS_PACKED:
+        return type_class(declared) == CLASS_BITS ||
+               (declared == TYPE_f16x2 && wanted >= TYPE_u16x2 && wanted <= TYPE_s8x4);
     default:
         return false;
     }

@@ -12,6 +12,10 @@ struct type_checker {
     bool independent_textures;      /* .target texmode_independent */
     bool wide_addresses;            /* .address_size 64 */
 
+    /* The caller sets these two, the second to null, at the start of each function. */
+    bool in_kernel;
+    const struct instruction *first_cta_group;
+
     VECTOR(struct resolution) resolutions; /* by mnemonic atom */
 };
 

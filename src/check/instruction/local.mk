@@ -4,5 +4,12 @@ libcore_la_SOURCES += \
 	src/check/instruction/checks_memory.c \
 	src/check/instruction/checks_texture.c \
 	src/check/instruction/checks_video.c \
+	src/check/instruction/complaints.h \
+	src/check/instruction/instruction.c \
 	src/check/instruction/instruction.h \
-	src/check/instruction/named_checks.h
+	src/check/instruction/mnemonic_complaints.c \
+	src/check/instruction/named_checks.h \
+	src/check/instruction/operand_complaints.c \
+	src/check/instruction/operands.c \
+	src/check/instruction/operands.h \
+	src/check/instruction/signature_complaints.c

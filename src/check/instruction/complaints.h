@@ -1,0 +1,22 @@
+/* Saying what is wrong with an instruction. None of this runs on correct code. */
+#ifndef PTXKIT_CHECK_INSTRUCTION_COMPLAINTS_H
+#define PTXKIT_CHECK_INSTRUCTION_COMPLAINTS_H
+
+#include "check/instruction/operands.h"
+
+/* No form takes these modifiers. */
+void complain_about_mnemonic(struct type_checker *checker, const struct instruction *instruction);
+
+/* No available signature takes these operands. */
+void complain_about_operands(struct type_checker *checker, struct instruction *instruction,
+                             const struct signature *signatures);
+
+void complain_about_misfit(struct type_checker *checker, const struct signature *signature,
+                           const struct misfit *misfit);
+
+void complain_about_guard(struct type_checker *checker, const struct operand *guard);
+
+/* How to write with 16-bit registers what was written with 8-bit ones. */
+#define B8_ADVICE "keep bytes in .b16 registers: ld.u8 and cvt.u16.u8 widen one, st.u8 stores it"
+
+#endif

@@ -1,0 +1,100 @@
+#include "check/instruction/instruction.h"
+
+#include "check/instruction/complaints.h"
+#include "check/instruction/named_checks.h"
+#include "check/instruction/operands.h"
+#include "isa/resolve.h"
+
+/* A file has a few hundred mnemonics at most, so each is resolved once. */
+struct resolution {
+    const struct signature *signatures;
+    const struct target *target; /* a .target further down the file makes it stale */
+    unsigned version;
+    bool is_known;
+};
+
+static void resolve(struct type_checker *checker, uint32_t atom)
+{
+    struct unit *unit = checker->unit;
+    while (checker->resolutions.count <= atom)
+        *VECTOR_PUSH(unit->job, checker->resolutions) = (struct resolution){0};
+    const struct atom *text = atom_at(&unit->names, atom);
+    struct resolution *resolution = &checker->resolutions.items[atom];
+    *resolution =
+        (struct resolution){NULL, checker->platform.target, checker->platform.version, true};
+    struct mnemonic mnemonic;
+    if (mnemonic_split(text->text, text->length, &mnemonic, NULL))
+        resolution->signatures = resolve_mnemonic(&unit->arena, &mnemonic, &checker->platform);
+}
+
+static const struct signature *signatures_of(struct type_checker *checker, uint32_t atom)
+{
+    const struct resolution *known = checker->resolutions.items;
+    if (atom >= checker->resolutions.count || !known[atom].is_known ||
+        known[atom].target != checker->platform.target ||
+        known[atom].version != checker->platform.version)
+        resolve(checker, atom);
+    return checker->resolutions.items[atom].signatures;
+}
+
+static bool operands_fit(const struct type_checker *checker, struct instruction *instruction,
+                         const struct signature *signature)
+{
+    struct misfit misfit;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        struct operand *operand = &instruction->operands[i];
+        const struct operand_spec *spec = &signature->operands[i];
+        bool is_scalar = spec->kind <= SPEC_REGISTER && !spec->count;
+        if (!(is_scalar && plain_register_fits(checker->bindings, operand, spec)) &&
+            !operand_fits(checker, operand, spec, &misfit))
+            return false;
+    }
+    return true;
+}
+
+static bool passes_named_check(struct type_checker *checker, struct instruction *instruction,
+                               enum named_check check)
+{
+    switch (check) {
+#define X(name)                                                                                    \
+    case CHECK_##name:                                                                             \
+        return check_##name(checker, instruction);
+        NAMED_CHECK_LIST(X)
+#undef X
+    default:
+        return true;
+    }
+}
+
+static bool check_guard(struct type_checker *checker, struct operand *guard)
+{
+    const struct binding *binding = &checker->bindings[guard->binding];
+    guard->access = ACCESS_READ;
+    guard->type = TYPE_pred;
+    if (binding->kind <= SYMBOL_SPECIAL && binding->type == TYPE_pred && !guard->selector)
+        return true;
+    if (binding->kind != SYMBOL_UNKNOWN)
+        complain_about_guard(checker, guard);
+    return false;
+}
+
+void check_instruction(struct type_checker *checker, struct instruction *instruction)
+{
+    bool guard_is_right = !instruction->guard || check_guard(checker, instruction->guard);
+    const struct signature *signatures = signatures_of(checker, instruction->mnemonic);
+    const struct signature *signature = signatures;
+    while (signature && !(signature->operand_count == instruction->operand_count &&
+                          signature->available && operands_fit(checker, instruction, signature)))
+        signature = signature->next;
+
+    instruction->signature = signature;
+    if (!signatures)
+        complain_about_mnemonic(checker, instruction);
+    else if (!signature)
+        complain_about_operands(checker, instruction, signatures);
+    bool is_right = signature && guard_is_right;
+    for (unsigned i = 0; is_right && i < signature->check_count; i++)
+        is_right = passes_named_check(checker, instruction, signature->checks[i]);
+    if (!is_right)
+        instruction->signature = NULL;
+}

@@ -1,0 +1,219 @@
+#include "isa/resolve.h"
+
+#include "isa/evaluate.h"
+
+#include <string.h>
+
+struct resolver {
+    struct arena *arena;
+    struct setting setting;
+    const struct signature **tail;
+    /* An operand list is expanded once for each way to keep or drop its optional parts. */
+    unsigned kept, choices_met;
+};
+
+enum space space_of_modifier(enum modifier modifier)
+{
+    const char *name = modifier_name(modifier);
+    size_t length = strcspn(name, ":");
+    for (enum space space = SPACE_const; space < SPACE_COUNT; space++)
+        if (!strncmp(space_name(space), name, length) && !space_name(space)[length])
+            return length ? space : SPACE_NONE;
+    return SPACE_NONE;
+}
+
+static uint32_t fitting_registers(const struct operand_spec *spec)
+{
+    uint32_t set = 0;
+    for (enum type type = TYPE_pred; type <= TYPE_f64; type++) {
+        bool fits = type_takes_register(spec->type, type, has_trait(spec, TRAIT_wider));
+        if (type == TYPE_f16x2 && type_is_integer(spec->type) && has_trait(spec, TRAIT_exact))
+            fits = false;
+        if (has_trait(spec, TRAIT_any_width) && type_bits(type) <= 64)
+            fits |= type_is_integer(type) || type_class(type) == CLASS_BITS;
+        set |= (uint32_t)fits << type;
+    }
+    return set;
+}
+
+static void resolve_ranges(struct resolver *resolver, struct rows bounds, struct operand_spec *spec)
+{
+    spec->range_count = bounds.count / 2;
+    struct value_range *ranges =
+        ARENA_ARRAY(resolver->arena, struct value_range, spec->range_count);
+    const uint16_t *bound = table_lists + bounds.first;
+    for (unsigned i = 0; i < spec->range_count; i++, bound += 2)
+        ranges[i] = (struct value_range){evaluate_number(&resolver->setting, bound[0]),
+                                         evaluate_number(&resolver->setting, bound[1])};
+    spec->ranges = ranges;
+}
+
+static const struct operand_spec *resolve_operands(struct resolver *resolver, struct rows rules,
+                                                   uint16_t *count);
+
+static struct operand_spec resolve_operand(struct resolver *resolver,
+                                           const struct operand_rule *rule)
+{
+    const struct setting *setting = &resolver->setting;
+    struct operand_spec spec = {.kind = rule->kind, .access = rule->access, .traits = rule->traits};
+    if (rule->kind == SPEC_TUPLE || rule->kind == SPEC_PAIR) {
+        spec.items = resolve_operands(resolver, rule->items, &spec.count);
+        return rule->kind == SPEC_PAIR && spec.count == 1 ? spec.items[0] : spec;
+    }
+    enum modifier word = evaluate_modifier(setting, rule->type);
+    spec.space = space_of_modifier(word);
+    spec.type = (unsigned)word < TYPE_COUNT ? (enum type)word : TYPE_NONE;
+    spec.count = (uint16_t)evaluate_number(setting, rule->count);
+    if (table_expressions[rule->type].operation == EXPR_WORD && !spec.count &&
+        rule->kind != SPEC_ADDRESS)
+        spec.traits |= 1U << TRAIT_exact;
+    spec.step = (uint16_t)evaluate_number(setting, rule->step);
+    spec.registers = fitting_registers(&spec);
+    resolve_ranges(resolver, rule->ranges, &spec);
+    return spec;
+}
+
+static const struct operand_spec *resolve_operands(struct resolver *resolver, struct rows rules,
+                                                   uint16_t *count)
+{
+    struct operand_spec *specs = ARENA_ARRAY(resolver->arena, struct operand_spec, rules.count);
+    *count = 0;
+    for (unsigned i = 0; i < rules.count; i++) {
+        const struct operand_rule *rule = &table_operands[rules.first + i];
+        if (rule->condition && !evaluate_condition(&resolver->setting, rule->condition))
+            continue;
+        if (!rule->optional || resolver->kept >> resolver->choices_met++ & 1)
+            specs[(*count)++] = resolve_operand(resolver, rule);
+    }
+    return specs;
+}
+
+static const char *spell(struct arena *arena, const struct mnemonic *mnemonic, unsigned words)
+{
+    size_t length = strlen(opcode_name(mnemonic->opcode));
+    for (unsigned i = 0; i < words; i++)
+        length += strlen(modifier_name(mnemonic->words[i]));
+    char *text = arena_alloc(arena, length + 1);
+    char *end = stpcpy(text, opcode_name(mnemonic->opcode));
+    for (unsigned i = 0; i < words; i++)
+        end = stpcpy(end, modifier_name(mnemonic->words[i]));
+    return text;
+}
+
+static void take_modifiers(struct resolver *resolver, struct signature *signature)
+{
+    const struct match *match = resolver->setting.match;
+    struct mnemonic mnemonic = match_mnemonic(match);
+    unsigned name_words = 0, spaces = 0;
+    for (unsigned i = 0; i < match->form->slots.count; i++)
+        name_words += match->filled[i] && form_slot(match->form, i)->glued;
+    signature->name = spell(resolver->arena, &mnemonic, name_words);
+    signature->mnemonic = spell(resolver->arena, &mnemonic, mnemonic.count);
+    for (unsigned i = 0; i < mnemonic.count; i++) {
+        enum modifier word = mnemonic.words[i];
+        const char *name = modifier_name(word);
+        signature->modifiers[signature->modifier_count++] = word;
+        if ((unsigned)word < TYPE_COUNT && signature->type_count < MAX_TYPES)
+            signature->types[signature->type_count++] = (enum type)word;
+        else if (name[1] == 'v' && name[2] >= '2' && name[2] <= '8' && !name[3])
+            signature->vector = (uint8_t)(name[2] - '0');
+        else if (space_of_modifier(word) && spaces < COUNT_OF(signature->spaces))
+            signature->spaces[spaces++] = space_of_modifier(word);
+    }
+}
+
+/* Of the gates that fail, the newest is blamed: meeting it usually meets the others. */
+static bool add_gate(struct resolver *resolver, struct signature *signature, struct gate gate,
+                     unsigned *blamed_version)
+{
+    signature->gate.excluded |= gate.excluded;
+    if (gate.version > signature->gate.version)
+        signature->gate.version = gate.version;
+    if (gate_allows(gate, resolver->setting.platform))
+        return false;
+    bool is_blamed = !signature->gated_feature || gate.version > *blamed_version;
+    *blamed_version = is_blamed ? gate.version : *blamed_version;
+    signature->available = false;
+    return is_blamed;
+}
+
+static const char *feature_of(struct resolver *resolver, const struct signature *signature,
+                              const struct clause *clause)
+{
+    enum modifier word = mentioned_modifier(&resolver->setting, clause->condition);
+    if (!word || strstr(signature->name, modifier_name(word)))
+        return signature->name;
+    return arena_printf(resolver->arena, "%s%s", signature->name, modifier_name(word));
+}
+
+static void take_clauses(struct resolver *resolver, struct signature *signature)
+{
+    enum named_check checks[CHECK_COUNT];
+    unsigned blamed_version = 0;
+    struct clause_cursor cursor = {0};
+    for (const struct clause *clause;
+         (clause = next_applying_clause(&resolver->setting, &cursor));) {
+        if (clause->kind == CLAUSE_NEEDS) {
+            if (add_gate(resolver, signature, clause->gate, &blamed_version))
+                signature->gated_feature = feature_of(resolver, signature, clause);
+        } else if (clause->kind == CLAUSE_EFFECTS) {
+            signature->effects |= clause->value;
+        } else if (clause->kind == CLAUSE_CHECK && signature->check_count < CHECK_COUNT) {
+            checks[signature->check_count++] = (enum named_check)clause->value;
+        } else if (clause->kind == CLAUSE_DIALECT &&
+                   resolver->setting.platform->dialect != DIALECT_LLVM_2011) {
+            signature->modern_hint = table_text + clause->text;
+            signature->available = false;
+        }
+    }
+    signature->checks =
+        arena_copy(resolver->arena, checks, signature->check_count * sizeof *checks);
+}
+
+static void add_signatures(struct resolver *resolver, struct signature common,
+                           const struct clause *operands)
+{
+    unsigned blamed_version = UINT16_MAX;
+    add_gate(resolver, &common, operands->gate, &blamed_version);
+    unsigned choices = 0;
+    for (resolver->kept = 0; !(resolver->kept >> choices); resolver->kept++) {
+        struct signature *signature = arena_copy(resolver->arena, &common, sizeof common);
+        uint16_t count;
+        resolver->choices_met = 0;
+        signature->operands = resolve_operands(resolver, operands->operands, &count);
+        signature->operand_count = count;
+        choices = resolver->choices_met > choices ? resolver->choices_met : choices;
+        *resolver->tail = signature;
+        resolver->tail = &signature->next;
+    }
+}
+
+static void resolve_match(struct resolver *resolver)
+{
+    const struct form *form = resolver->setting.match->form;
+    struct signature common = {
+        .opcode = (enum opcode)form->opcode, .available = true, .form = form};
+    take_modifiers(resolver, &common);
+    take_clauses(resolver, &common);
+
+    const struct signature **first = resolver->tail;
+    struct clause_cursor cursor = {0};
+    for (const struct clause *clause; (clause = next_applying_clause(&resolver->setting, &cursor));)
+        if (clause->kind == CLAUSE_OPERANDS)
+            add_signatures(resolver, common, clause);
+    if (resolver->tail == first)
+        add_signatures(resolver, common, &(struct clause){0});
+}
+
+const struct signature *resolve_mnemonic(struct arena *arena, const struct mnemonic *mnemonic,
+                                         const struct platform *platform)
+{
+    const struct signature *signatures = NULL;
+    struct match match;
+    struct resolver resolver = {.arena = arena, .setting = {&match, platform}, .tail = &signatures};
+    for (const struct form *form = forms_begin(mnemonic->opcode);
+         form < forms_end(mnemonic->opcode); form++)
+        if (match_form(form, mnemonic, &match) && !broken_clause(&resolver.setting))
+            resolve_match(&resolver);
+    return signatures;
+}
