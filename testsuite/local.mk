@@ -1,0 +1,23 @@
+EXTRA_DIST += testsuite/README.md testsuite/cases testsuite/expect testsuite/run-cases.sh \
+	testsuite/scripts
+
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL)
+AM_TESTS_ENVIRONMENT = \
+	export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)' \
+	MAKE='$(MAKE)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)';
+
+TESTS += testsuite/run-cases.sh
+
+if HAVE_CUNIT
+EXTRA_PROGRAMS += testsuite/run-expect
+TESTS += testsuite/run-expect
+testsuite_run_expect_SOURCES = testsuite/run-expect.c $(UNIT_SOURCES)
+testsuite_run_expect_CFLAGS = $(AM_CFLAGS) -DEXPECT_DIRECTORY='"$(abs_top_srcdir)/testsuite/expect"'
+testsuite_run_expect_LDADD = $(UNIT_LIBS)
+
+EXTRA_PROGRAMS += testsuite/unit/rule_examples
+TESTS += testsuite/unit/rule_examples
+testsuite_unit_rule_examples_SOURCES = testsuite/unit/rule_examples.c $(UNIT_SOURCES)
+testsuite_unit_rule_examples_LDADD = $(UNIT_LIBS)
+endif

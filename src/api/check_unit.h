@@ -1,0 +1,17 @@
+/* "Check this file": the one way in for the command, the library and the language server. */
+#ifndef PTXKIT_API_CHECK_UNIT_H
+#define PTXKIT_API_CHECK_UNIT_H
+
+#include "check/check.h"
+
+/* The inline asm statements of a C++ file. */
+struct asm_counts {
+    uint32_t checked, skipped;
+};
+
+/* Checks and lints the unit's source, in the language that its path implies, and sorts the
+ * diagnostics. The listener may be null. */
+struct asm_counts check_unit(struct unit *unit, const struct check_options *options,
+                             struct item_listener *listener);
+
+#endif

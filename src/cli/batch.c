@@ -1,0 +1,134 @@
+#include "cli/batch.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { FIRST_PROGRESS_MS = 500, NEXT_PROGRESS_MS = 100 };
+
+struct progress {
+    bool is_wanted, is_drawn;
+    long long due; /* in milliseconds */
+};
+
+struct pool {
+    struct batch *batch;
+    struct inputs inputs;
+    pthread_mutex_t lock;  /* over the rest, and over printing */
+    struct task **waiting; /* for each input, its task once done and until printed */
+    size_t started, finished, printed;
+    enum status status;
+    struct progress progress;
+};
+
+static long long milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+static void erase_progress(struct progress *progress)
+{
+    if (progress->is_drawn)
+        fputs("\r\033[K", stderr);
+    progress->is_drawn = false;
+}
+
+static void draw_progress(struct progress *progress, size_t done, size_t count)
+{
+    if (!progress->is_wanted || milliseconds() < progress->due)
+        return;
+    fprintf(stderr, "\r%zu of %zu files\033[K", done, count);
+    fflush(stderr);
+    progress->is_drawn = true;
+    progress->due = milliseconds() + NEXT_PROGRESS_MS;
+}
+
+static void add_tally(struct tally *total, const struct tally *part)
+{
+    total->files += part->files;
+    total->errors += part->errors;
+    total->warnings += part->warnings;
+    total->changed += part->changed;
+    total->asm_checked += part->asm_checked;
+    total->asm_skipped += part->asm_skipped;
+}
+
+static void print_ready_tasks(struct pool *pool)
+{
+    for (; pool->printed < pool->inputs.count && pool->waiting[pool->printed]; pool->printed++) {
+        struct task *task = pool->waiting[pool->printed];
+        if (task->out.length || task->err.length || task->status)
+            erase_progress(&pool->progress);
+        if (pool->batch->collect)
+            pool->batch->collect(pool->batch, task);
+        task_print(task);
+        pool->status = worse(pool->status, task->status);
+        add_tally(&pool->batch->total, &task->tally);
+        free(task);
+    }
+}
+
+static void *work_on_pool(void *argument)
+{
+    struct pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->started < pool->inputs.count) {
+        size_t index = pool->started++;
+        pthread_mutex_unlock(&pool->lock);
+
+        struct task *task = must_have(malloc(sizeof *task));
+        *task = (struct task){.options = pool->batch->options, .path = pool->inputs.paths[index]};
+        task_perform(task, pool->batch->work);
+
+        pthread_mutex_lock(&pool->lock);
+        pool->waiting[index] = task;
+        print_ready_tasks(pool);
+        draw_progress(&pool->progress, ++pool->finished, pool->inputs.count);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static size_t thread_count(const struct pool *pool)
+{
+    size_t wanted = pool->batch->options->jobs;
+    cpu_set_t cores;
+    if (!wanted)
+        wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    return wanted < pool->inputs.count ? wanted : pool->inputs.count;
+}
+
+/* This thread works too, so the run goes on even if no other can be started. */
+static void run_pool(struct pool *pool)
+{
+    size_t wanted = thread_count(pool), count = 0;
+    pthread_t *others = must_have(calloc(wanted, sizeof *others));
+    while (count + 1 < wanted && pthread_create(&others[count], NULL, work_on_pool, pool) == 0)
+        count++;
+    work_on_pool(pool);
+    while (count)
+        pthread_join(others[--count], NULL);
+    free(others);
+}
+
+enum status run_batch(struct batch *batch)
+{
+    struct pool pool = {.batch = batch,
+                        .inputs = find_inputs(batch->options, batch->kind),
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    pool.status = pool.inputs.status;
+    if (pool.inputs.count > 1 && is_interactive(stderr))
+        pool.progress = (struct progress){true, false, milliseconds() + FIRST_PROGRESS_MS};
+    if (pool.inputs.count) {
+        pool.waiting = must_have(calloc(pool.inputs.count, sizeof(struct task *)));
+        run_pool(&pool);
+        free(pool.waiting);
+    }
+    erase_progress(&pool.progress);
+    fflush(stderr);
+    free_inputs(&pool.inputs);
+    return pool.status;
+}

@@ -1,0 +1,25 @@
+/* The files that a command line names, with directories searched. */
+#ifndef PTXKIT_CLI_INPUTS_H
+#define PTXKIT_CLI_INPUTS_H
+
+#include "cli/options.h"
+
+struct inputs {
+    char **paths;
+    size_t count, capacity;
+    enum status status; /* of the search, which has already complained */
+};
+
+/* Which files a search takes. */
+struct input_kind {
+    bool (*matches)(const char *name);
+    const char *description; /* "*.ptx" */
+};
+
+extern const struct input_kind ptx_files;
+
+/* In the order of the operands, and within a directory by name. With no operand it is stdin. */
+struct inputs find_inputs(const struct options *options, const struct input_kind *kind);
+void free_inputs(struct inputs *inputs);
+
+#endif

@@ -1,0 +1,215 @@
+/* Checks the annotated inputs below testsuite/expect, or below the paths given. */
+#include "api/check_unit.h"
+#include "api/render.h"
+#include "api/settings.h"
+#include "testsuite/unit/harness.h"
+
+#include <fts.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+struct expectation {
+    uint32_t line;
+    enum severity severity;
+    const char *rule, *words;
+    bool is_met;
+};
+
+struct sample {
+    struct unit *unit;
+    struct settings settings;
+    VECTOR(struct expectation) expected;
+    uint32_t faults;
+};
+
+static char **roots;
+
+PRINTF_LIKE(3, 4) static void fault(struct sample *sample, uint32_t line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("%s:%u: ", sample->unit->source.path, line);
+    vprintf(format, arguments);
+    va_end(arguments);
+    putchar('\n');
+    sample->faults++;
+}
+
+static bool skip(const char **text, const char *prefix)
+{
+    const char *at = *text + strspn(*text, " \t");
+    if (strncmp(at, prefix, strlen(prefix)) != 0)
+        return false;
+    *text = at + strlen(prefix);
+    return true;
+}
+
+static const char *take_until(struct sample *sample, const char **text, const char *stops)
+{
+    size_t length = strcspn(*text, stops);
+    *text += length;
+    return arena_string(&sample->unit->arena, *text - length, length);
+}
+
+static void read_flags(struct sample *sample, uint32_t line, const char *text)
+{
+    while (skip(&text, "") && *text) {
+        const char *flag = take_until(sample, &text, " \t");
+        if (skip(&text, "") && *text && *text != '-')
+            flag =
+                arena_printf(&sample->unit->arena, "%s=%s", flag, take_until(sample, &text, " "));
+        if (!settings_apply(&sample->settings, flag))
+            fault(sample, line, "%s", sample->settings.complaint);
+    }
+}
+
+/* One comment may announce several: error: a "words" warning: b */
+static void read_expectations(struct sample *sample, uint32_t line, const char *text)
+{
+    for (;;) {
+        struct expectation expectation = {.line = line, .words = ""};
+        if (skip(&text, "error: "))
+            expectation.severity = SEVERITY_ERROR;
+        else if (skip(&text, "warning: "))
+            expectation.severity = SEVERITY_WARNING;
+        else
+            return;
+        expectation.rule = take_until(sample, &text, " \t,");
+        if (skip(&text, "\"")) {
+            expectation.words = take_until(sample, &text, "\"");
+            skip(&text, "\"");
+        }
+        skip(&text, ",");
+        *VECTOR_PUSH(sample->unit->job, sample->expected) = expectation;
+    }
+}
+
+static void read_annotations(struct sample *sample)
+{
+    struct source *source = &sample->unit->source;
+    for (uint32_t line = 1; line <= source_line_count(source); line++) {
+        struct span span = source_line(source, line);
+        const char *text =
+            arena_string(&sample->unit->arena, source->text + span.begin, span.end - span.begin);
+        while ((text = strstr(text, "//"))) {
+            text += 2;
+            if (skip(&text, "flags:"))
+                read_flags(sample, line, text);
+            else
+                read_expectations(sample, line, text);
+        }
+    }
+}
+
+static bool says(const struct diagnostic *diagnostic, const char *words)
+{
+    for (const struct note *note = diagnostic->notes; note; note = note->next)
+        if (strstr(note->message, words))
+            return true;
+    return strstr(diagnostic->message, words) ||
+           (diagnostic->help && strstr(diagnostic->help, words));
+}
+
+static void match(struct sample *sample, const struct diagnostic *diagnostic)
+{
+    uint32_t line = source_position(&sample->unit->source, diagnostic->span.begin).line;
+    const char *rule = rule_info(diagnostic->rule)->name;
+    for (uint32_t i = 0; i < sample->expected.count; i++) {
+        struct expectation *expectation = &sample->expected.items[i];
+        if (!expectation->is_met && expectation->line == line &&
+            expectation->severity == diagnostic->severity && !strcmp(expectation->rule, rule) &&
+            says(diagnostic, expectation->words)) {
+            expectation->is_met = true;
+            return;
+        }
+    }
+    fault(sample, line, "unexpected %s: %s \"%s\"%s%s", severity_name(diagnostic->severity), rule,
+          diagnostic->message, diagnostic->help ? " help: " : "",
+          diagnostic->help ? diagnostic->help : "");
+}
+
+/* Blank lines stand for the modules before this one, so that line numbers are the file's. */
+static void check_sample(const char *path, size_t lines_before, const char *text, size_t length)
+{
+    struct sample sample = {.settings.rules.max_shown = UINT_MAX};
+    sample.settings.rules.no_warnings = strstr(path, "expect/isa/") != NULL;
+    sample.unit = unit_new(test_job(), path, &sample.settings.rules);
+    char *copy = source_allocate(&sample.unit->source, lines_before + length);
+    memset(copy, '\n', lines_before);
+    memcpy(copy + lines_before, text, length);
+    read_annotations(&sample);
+    for (uint32_t i = 0; i < sample.expected.count; i++)
+        if (sample.expected.items[i].severity == SEVERITY_WARNING)
+            sample.settings.rules.no_warnings = false;
+
+    check_unit(sample.unit, &sample.settings.checking, NULL);
+    for (uint32_t i = 0; i < sample.unit->diagnostics.shown.count; i++)
+        match(&sample, sample.unit->diagnostics.shown.items[i]);
+    for (uint32_t i = 0; i < sample.expected.count; i++) {
+        const struct expectation *expectation = &sample.expected.items[i];
+        if (!expectation->is_met)
+            fault(&sample, expectation->line, "missing %s: %s \"%s\"",
+                  severity_name(expectation->severity), expectation->rule, expectation->words);
+    }
+    CU_ASSERT_EQUAL(sample.faults, 0);
+}
+
+static void check_file(const char *path, size_t size)
+{
+    static const char divider[] = "\n// -----";
+    char *text = job_alloc(test_job(), size + 1);
+    FILE *file = fopen(path, "rb");
+    CU_ASSERT_PTR_NOT_NULL_FATAL(file);
+    const char *end = text + fread(text, 1, size, file);
+    fclose(file);
+
+    size_t lines_before = 0;
+    for (const char *at = text;;) {
+        const char *next = memmem(at, (size_t)(end - at), divider, strlen(divider));
+        check_sample(path, lines_before, at, (size_t)((next ? next + 1 : end) - at));
+        if (!next)
+            break;
+        while (at <= next)
+            lines_before += *at++ == '\n';
+    }
+    job_release(test_job());
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void inputs_draw_what_they_announce(void)
+{
+    FTS *tree = fts_open(roots, FTS_LOGICAL, by_name);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(tree);
+    putchar('\n');
+    unsigned count = 0;
+    for (FTSENT *entry; (entry = fts_read(tree));) {
+        const char *suffix = strrchr(entry->fts_name, '.');
+        if (entry->fts_errno) {
+            printf("%s: %s\n", entry->fts_path, strerror(entry->fts_errno));
+            CU_FAIL("an input cannot be read");
+        } else if (entry->fts_info == FTS_F && suffix &&
+                   (!strcmp(suffix, ".ptx") || !strcmp(suffix, ".cu"))) {
+            check_file(entry->fts_path, (size_t)entry->fts_statp->st_size);
+            count++;
+        }
+    }
+    fts_close(tree);
+    printf("%u files: ", count);
+    CU_ASSERT(count > 0);
+}
+
+int main(int argc, char **argv)
+{
+    static char directory[] = EXPECT_DIRECTORY;
+    static char *everything[] = {directory, NULL};
+    static const struct test tests[] = {TEST(inputs_draw_what_they_announce)};
+    roots = argc > 1 ? argv + 1 : everything;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    return RUN_TESTS("expect", tests);
+}
