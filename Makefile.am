@@ -39,5 +39,6 @@ include src/api/local.mk
 include src/cli/local.mk
 include src/lsp/local.mk
 include testsuite/local.mk
+include testsuite/differential/local.mk
 include man/local.mk
 include examples/local.mk

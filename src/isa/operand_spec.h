@@ -47,8 +47,9 @@ enum __attribute__((packed)) spec_kind {
     X(negatable)                                                                                   \
     X(special)                                                                                     \
     X(symbol)                                                                                      \
-    X(selector) X(braces) X(unified) X(mask) X(absolute) X(any_width) X(any_space) X(exact)        \
-        X(padded)
+    X(selector)                                                                                    \
+    X(braces) X(unified) X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded)          \
+        X(indexed)
 
 enum trait {
 #define X(name) TRAIT_##name,

@@ -304,12 +304,25 @@ static bool merged_type_fits(const struct operand_spec *spec, const struct merge
     return takes_register(spec, acts_untyped ? untyped : merged->type);
 }
 
+static bool layer_index_fits(const struct fitting *fitting, struct operand *element)
+{
+    static const struct operand_spec index = {.access = ACCESS_READ,
+                                              .type = TYPE_u32,
+                                              .traits = 1U << TRAIT_special,
+                                              .registers =
+                                                  1U << TYPE_b32 | 1U << TYPE_u32 | 1U << TYPE_s32};
+    return operand_fits(fitting->checker, element, &index, fitting->misfit);
+}
+
 static bool elements_fit(const struct fitting *fitting, struct operand *vector)
 {
     const struct operand_spec *spec = fitting->spec;
     struct merged_elements merged = {0};
-    for (struct operand *element = vector->items; element < vector->items + vector->count;
-         element++) {
+    struct operand *element = vector->items;
+    if (has_trait(spec, TRAIT_indexed) && vector->count > 1 &&
+        !layer_index_fits(fitting, element++))
+        return false;
+    for (; element < vector->items + vector->count; element++) {
         element->access = spec->access;
         element->type = spec->type;
         if (element->kind != OPERAND_SINK) {
