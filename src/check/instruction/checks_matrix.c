@@ -100,3 +100,28 @@ bool check_scale_selectors(struct type_checker *checker, struct instruction *ins
     return check_scale_selector(checker, end - 3, factors, 2) &&
            check_scale_selector(checker, end - 1, factors, 4);
 }
+
+static enum modifier cta_group(const struct signature *signature)
+{
+    return has_modifier(signature, MOD_cta_group_1) ? MOD_cta_group_1 : MOD_cta_group_2;
+}
+
+bool check_cta_group(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct instruction *first = checker->first_cta_group;
+    if (!first || !first->signature) {
+        checker->first_cta_group = instruction;
+        return true;
+    }
+    enum modifier earlier = cta_group(first->signature), own = cta_group(instruction->signature);
+    if (own == earlier)
+        return true;
+    struct unit *unit = checker->unit;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_MIXED_CTA_GROUPS, instruction->mnemonic_span,
+               "a function cannot mix %s with %s", modifier_name(own), modifier_name(earlier));
+    add_note(unit, diagnostic, first->mnemonic_span, "%s is first used here",
+             modifier_name(earlier));
+    add_help(unit, diagnostic, "give all its tcgen05 instructions the same .cta_group");
+    return false;
+}

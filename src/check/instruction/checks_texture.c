@@ -25,35 +25,22 @@ static struct gate indirect_access(void)
     return gate_from(31, 20);
 }
 
-static bool check_sampler(struct type_checker *checker, const struct instruction *instruction,
-                          const struct operand *tuple)
+static bool check_lookup_handles(struct type_checker *checker,
+                                 const struct instruction *instruction)
 {
-    struct unit *unit = checker->unit;
-    const char *name = instruction->signature->name;
-    bool has_sampler = tuple->count == 3;
-    /* Without a header, as in inline asm, the mode is unknown. */
-    if (has_sampler == checker->independent_textures || !checker->platform.target)
-        return true;
-    if (has_sampler)
-        add_help(unit,
-                 report(unit, RULE_OPERAND_COUNT, tuple->items[1].span,
-                        "%s takes no sampler under texmode_unified", name),
-                 "remove the sampler, or add texmode_independent to .target");
-    else
-        add_help(unit,
-                 report(unit, RULE_OPERAND_COUNT, tuple->span,
-                        "%s needs a sampler under texmode_independent", name),
-                 "write [texture, sampler, {coordinates}]");
+    const struct operand *tuple = &instruction->operands[1], *items = tuple->items;
+    if (tuple->count == 3) {
+        struct gate with_sampler = gate_from(43, 30);
+        return check_handle(checker, &items[0], with_sampler) &&
+               check_handle(checker, &items[1], with_sampler);
+    }
+    if (!checker->independent_textures)
+        return check_handle(checker, &items[0], indirect_access());
+    add_help(checker->unit,
+             report(checker->unit, RULE_OPERAND_COUNT, tuple->span,
+                    "%s needs a sampler under texmode_independent", instruction->signature->name),
+             "write [texture, sampler, {coordinates}]");
     return false;
-}
-
-static bool check_lookup_handles(struct type_checker *checker, const struct operand *tuple)
-{
-    struct gate gate = checker->independent_textures ? gate_from(43, 30) : indirect_access();
-    for (uint32_t i = 0; i + 1 < tuple->count; i++)
-        if (!check_handle(checker, &tuple->items[i], gate))
-            return false;
-    return true;
 }
 
 /* The layer is an integer even among float coordinates. */
@@ -101,7 +88,7 @@ bool check_texture_lookup(struct type_checker *checker, struct instruction *inst
         !check_gate(checker->unit, &checker->platform, gate_from(71, 60), result->items[1].span,
                     "a residency predicate"))
         return false;
-    return check_sampler(checker, instruction, tuple) && check_lookup_handles(checker, tuple) &&
+    return check_lookup_handles(checker, instruction) &&
            check_layer(checker, instruction->signature, &tuple->items[tuple->count - 1]) &&
            check_no_depth(checker, instruction);
 }
