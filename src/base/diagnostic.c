@@ -32,6 +32,9 @@ struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, c
     enum severity severity = rule_severity(all->settings, rule);
     if (severity == SEVERITY_OFF)
         return NULL;
+    if (rule_info(rule)->level != LEVEL_ERROR &&
+        is_ignored(&all->ignores, &unit->source, rule, span.begin))
+        return NULL;
     all->rejections += rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
     uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
     if (count > max_shown(all))

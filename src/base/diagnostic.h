@@ -2,6 +2,7 @@
 #ifndef PTXKIT_BASE_DIAGNOSTIC_H
 #define PTXKIT_BASE_DIAGNOSTIC_H
 
+#include "base/ignore.h"
 #include "base/rules.h"
 #include "base/source.h"
 
@@ -37,6 +38,7 @@ struct diagnostic {
 
 struct diagnostics {
     const struct rule_settings *settings;
+    struct ignores ignores;
     VECTOR(struct diagnostic *) shown;
     uint32_t errors, warnings; /* counting those past the cap */
     uint32_t rejections;       /* the errors that are not promoted warnings */
@@ -45,8 +47,8 @@ struct diagnostics {
 /* False if a report under this rule would change nothing, so the search for one can be skipped. */
 bool rule_enabled(const struct unit *unit, enum rule rule);
 
-/* Null if the rule is off or the cap is reached. The functions below take that null and do
- * nothing; test it before costly work such as looking for a similar name. */
+/* Null if the rule is off or ignored, or the cap is reached. The functions below take that null and
+ * do nothing; test it before costly work such as looking for a similar name. */
 struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, const char *format,
                           ...) PRINTF_LIKE(4, 5);
 void add_note(struct unit *unit, struct diagnostic *diagnostic, struct span span,

@@ -1,0 +1,111 @@
+#include "base/ignore.h"
+
+#include <string.h>
+
+static const char marker[] = "ptxkit:";
+
+struct reader {
+    struct ignores *ignores;
+    const char *at, *end;
+    uint32_t line;
+    uint32_t code_line;        /* the latest that had code on it, or 0 */
+    VECTOR(enum rule) waiting; /* for the next line of code */
+};
+
+static uint64_t key_of(uint32_t line, enum rule rule)
+{
+    return (uint64_t)line << 32 | rule;
+}
+
+static bool skip_word(const char **text, const char *word)
+{
+    const char *at = *text + strspn(*text, " \t");
+    if (strncmp(at, word, strlen(word)) != 0)
+        return false;
+    *text = at + strlen(word);
+    return true;
+}
+
+/* `text` follows the two characters that open a comment. */
+static void read_directive(struct reader *reader, const char *text)
+{
+    if (!skip_word(&text, marker) || !skip_word(&text, "ignore") || !strspn(text, " \t"))
+        return;
+    do {
+        text += strspn(text, " \t");
+        size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-");
+        enum rule rule = rule_find(text, length);
+        text += length;
+        if (rule == RULE_COUNT)
+            continue;
+        if (!reader->code_line || reader->code_line == reader->line)
+            *map_slot(&reader->ignores->rules, key_of(reader->code_line, rule)) = 1;
+        else
+            *VECTOR_PUSH(reader->ignores->rules.job, reader->waiting) = rule;
+    } while (skip_word(&text, ","));
+}
+
+static void see_code(struct reader *reader)
+{
+    reader->code_line = reader->line;
+    for (; reader->waiting.count; reader->waiting.count--) {
+        enum rule rule = reader->waiting.items[reader->waiting.count - 1];
+        *map_slot(&reader->ignores->rules, key_of(reader->line, rule)) = 1;
+    }
+}
+
+static void read_comment(struct reader *reader)
+{
+    bool is_block = reader->at[1] == '*';
+    const char *at = reader->at + 2;
+    read_directive(reader, at);
+    for (; at < reader->end && (is_block ? at[0] != '*' || at[1] != '/' : *at != '\n'); at++)
+        reader->line += *at == '\n';
+    reader->at = is_block ? at + 2 : at;
+}
+
+/* A string hides the start of a comment, but may itself be inline PTX that holds a directive. It
+ * ends with its line at the latest, so PTX and C++ need not agree about quotes and backslashes. */
+static void read_string(struct reader *reader)
+{
+    const char *at = reader->at + 1;
+    for (; at < reader->end && *at != '\n' && *at != '"'; at++) {
+        if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
+            read_directive(reader, at + 2);
+        at += at[0] == '\\' && at[1] != '\n';
+    }
+    reader->at = at + (*at == '"');
+}
+
+static void read_source(struct ignores *ignores, const struct source *source)
+{
+    struct reader reader = {ignores, source->text, source->text + source->length, 1, 0, {0}};
+    skip_word(&reader.at, "\xEF\xBB\xBF");
+    while (reader.at < reader.end) {
+        char byte = *reader.at;
+        if (byte == '/' && (reader.at[1] == '/' || reader.at[1] == '*')) {
+            read_comment(&reader);
+            continue;
+        }
+        reader.line += byte == '\n';
+        if ((unsigned char)byte > ' ')
+            see_code(&reader);
+        if (byte == '"')
+            read_string(&reader);
+        else
+            reader.at += strncmp(reader.at, "'\"'", 3) == 0 ? 3 : 1;
+    }
+    job_free(source->job, reader.waiting.items);
+}
+
+bool is_ignored(struct ignores *ignores, struct source *source, enum rule rule, uint32_t offset)
+{
+    if (!ignores->rules.job) {
+        ignores->rules.job = source->job;
+        if (source->length && memmem(source->text, source->length, marker, strlen(marker)))
+            read_source(ignores, source);
+    }
+    return ignores->rules.count &&
+           (map_get(&ignores->rules, key_of(0, rule)) ||
+            map_get(&ignores->rules, key_of(source_position(source, offset).line, rule)));
+}

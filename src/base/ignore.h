@@ -1,0 +1,17 @@
+/* "// ptxkit: ignore name, name" silences those rules: after code, on that line; on a line of its
+ * own, on the next line of code; before any code, in the whole file. The text may be PTX or C++. */
+#ifndef PTXKIT_BASE_IGNORE_H
+#define PTXKIT_BASE_IGNORE_H
+
+#include "base/map.h"
+#include "base/rules.h"
+#include "base/source.h"
+
+/* Zero until the first question, so that a clean file is never searched. */
+struct ignores {
+    struct map rules; /* keyed by line and rule; line 0 is the whole file */
+};
+
+bool is_ignored(struct ignores *ignores, struct source *source, enum rule rule, uint32_t offset);
+
+#endif
