@@ -1,0 +1,42 @@
+/* Whether some things known about predicates can all be so. It follows setp (with p|q and its
+ * Boolean operand), mov, not, and, or, xor and guarded writes down to the comparisons. */
+#ifndef PTXKIT_FLOW_CONDITION_H
+#define PTXKIT_FLOW_CONDITION_H
+
+#include "flow/formula.h"
+
+enum clue_kind {
+    CLUE_PREDICATE, /* `value` is `truth` */
+    CLUE_EDGE,      /* `block` was entered from its predecessor number `input` */
+    CLUE_LOOP,      /* the clues beyond this are from a later trip round the loop at `block` */
+};
+
+/* One thing known of a path. A search adds them as it goes backwards, in a list on its stack. */
+struct clue {
+    const struct clue *later;
+    enum clue_kind kind;
+    uint32_t value, block, input;
+    bool truth;
+    const struct step *step; /* whose guard it is, if it is a guard */
+    bool runs;
+};
+
+/* That a guarded step runs, or does not. */
+struct clue guard_clue(const struct flow *flow, const struct step *step, bool runs,
+                       const struct clue *later);
+
+enum possibility clues_can_hold(const struct flow *flow, const struct clue *clues);
+
+/* For each reachable block, the nearest one, from itself up the dominator tree, that can be entered
+ * only by one outcome of a guard; or the entry block. */
+uint32_t *find_guarded_blocks(struct flow *flow);
+
+enum { MAX_BRANCH_CLUES = 16 };
+
+/* Adds to `later` the nearest guards that held on the way to a block, but none that also held on
+ * the way to block `limit`. `room` holds MAX_BRANCH_CLUES. */
+const struct clue *branch_clues(const struct flow *flow, const uint32_t *guarded_blocks,
+                                uint32_t block, uint32_t limit, struct clue *room,
+                                const struct clue *later);
+
+#endif

@@ -1,0 +1,296 @@
+/* The one pass over a function's statements. */
+#include "flow/build.h"
+
+enum { MAX_TRACKED_RESULTS = 16 }; /* every ret reads them all */
+
+static const struct signature implicit_return = {
+    .opcode = OP_ret, .effects = 1 << EFFECT_stop, .name = "ret", .mnemonic = "ret"};
+
+struct scan {
+    struct flow *flow;
+    const struct binding *bindings;
+    struct track *tracks;
+    uint32_t block;
+    uint32_t block_values; /* values from this one on were made in the block */
+    bool has_partial_write;
+    uint32_t results[MAX_TRACKED_RESULTS], result_count;
+};
+
+static void start_block(struct scan *scan)
+{
+    struct flow *flow = scan->flow;
+    if (scan->block != ENTRY_BLOCK &&
+        flow->blocks.items[scan->block].first_step == flow->steps.count)
+        return;
+    flow->blocks.items[scan->block++].end_step = flow->steps.count;
+    *VECTOR_PUSH(flow->job, flow->blocks) = (struct block){flow->steps.count, flow->steps.count};
+    scan->block_values = flow->values.count;
+}
+
+/* What the register holds here, if this block wrote it. Otherwise the slot is filled in later. */
+static inline uint32_t current_value(struct scan *scan, uint32_t reg, uint32_t slot, bool is_input)
+{
+    uint32_t last = scan->tracks[reg].last;
+    if (last < scan->block_values)
+        *VECTOR_PUSH(scan->flow->job, scan->flow->exposed) =
+            (struct exposed_read){reg, scan->block, slot, 0, is_input};
+    return last;
+}
+
+static inline void add_use(struct scan *scan, uint32_t reg, const struct operand *operand)
+{
+    struct flow *flow = scan->flow;
+    uint32_t value = current_value(scan, reg, flow->uses.count, false);
+    *VECTOR_PUSH(flow->job, flow->uses) = (struct use){operand, reg, value};
+    scan->tracks[reg].is_read = true;
+}
+
+static inline void add_guard(struct scan *scan, const struct operand *guard)
+{
+    if (scan->tracks[guard->binding].holds_values)
+        add_use(scan, guard->binding, guard);
+    else
+        *VECTOR_PUSH(scan->flow->job, scan->flow->uses) =
+            (struct use){guard, guard->binding, UNKNOWN};
+}
+
+static inline void add_write(struct scan *scan, uint32_t reg, const struct operand *operand)
+{
+    struct flow *flow = scan->flow;
+    *VECTOR_PUSH(flow->job, flow->values) =
+        (struct value){operand, VALUE_WRITE, reg, scan->block, flow->steps.count, 0, 0};
+}
+
+static inline void define(struct scan *scan, uint32_t number)
+{
+    struct value *value = &scan->flow->values.items[number];
+    value->earlier = scan->tracks[value->reg].last;
+    scan->tracks[value->reg].last = number;
+}
+
+static void define_merged(struct scan *scan, uint32_t write, enum value_kind kind)
+{
+    struct flow *flow = scan->flow;
+    struct value merge = flow->values.items[write];
+    merge.kind = kind;
+    merge.first_input = flow->inputs.count;
+    uint32_t before = current_value(scan, merge.reg, merge.first_input + 1, true);
+    *VECTOR_PUSH(flow->job, flow->inputs) = write;
+    *VECTOR_PUSH(flow->job, flow->inputs) = before;
+    *VECTOR_PUSH(flow->job, flow->values) = merge;
+    define(scan, flow->values.count - 1);
+}
+
+static bool writes_part(const struct scan *scan, const struct value *write)
+{
+    if (!write->operand)
+        return false;
+    if (scan->bindings[write->reg].kind == SYMBOL_VARIABLE)
+        return scan->flow->steps.items[write->step].signature->opcode != OP_call;
+    return scan->bindings[write->reg].vector && write->operand->kind == OPERAND_NAME &&
+           write->operand->selector;
+}
+
+/* After all the reads, because an instruction may read what it writes. */
+static inline void define_writes(struct scan *scan, const struct step *step)
+{
+    bool guarded = step->instruction->guard;
+    for (uint32_t i = step->first_write; i < step->first_write + step->write_count; i++) {
+        if (guarded)
+            define_merged(scan, i, VALUE_GUARDED);
+        else if (scan->has_partial_write && writes_part(scan, &scan->flow->values.items[i]))
+            define_merged(scan, i, VALUE_PARTIAL);
+        else
+            define(scan, i);
+    }
+}
+
+/* Taking the address counts as a write, since anything may happen through it. */
+static void scan_param_variable(struct scan *scan, const struct signature *signature,
+                                const struct operand *operand)
+{
+    if (signature->opcode == OP_ld)
+        add_use(scan, operand->binding, operand);
+    else
+        add_write(scan, operand->binding, operand);
+    scan->has_partial_write = true;
+}
+
+static inline void scan_name(struct scan *scan, const struct signature *signature,
+                             const struct operand *operand)
+{
+    uint32_t reg = operand->binding;
+    if (!scan->tracks[reg].holds_values)
+        return;
+    if (scan->bindings[reg].kind != SYMBOL_REGISTER) {
+        scan_param_variable(scan, signature, operand);
+        return;
+    }
+    if (operand->access != ACCESS_WRITE)
+        add_use(scan, reg, operand);
+    if (operand->access & ACCESS_WRITE) {
+        add_write(scan, reg, operand);
+        scan->has_partial_write |= scan->bindings[reg].vector;
+    }
+}
+
+/* The grammar nests operands three deep at most. */
+static void scan_operands(struct scan *scan, const struct signature *signature,
+                          const struct operand *operands, uint32_t count)
+{
+    for (const struct operand *operand = operands; operand < operands + count; operand++) {
+        if (operand_has_items(operand)) {
+            scan_operands(scan, signature, operand->items, operand->count);
+            continue;
+        }
+        scan_name(scan, signature, operand);
+        if (operand_is_literal(operand) ||
+            (operand->kind == OPERAND_ADDRESS && operand->binding && operand->offset))
+            *VECTOR_PUSH(scan->flow->job, scan->flow->constants) =
+                (struct constant){operand, scan->flow->steps.count};
+    }
+}
+
+static void scan_call(struct scan *scan, const struct instruction *call)
+{
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const struct operand *operand = &call->operands[i];
+        bool is_list = operand->kind == OPERAND_LIST;
+        const struct operand *items = is_list ? operand->items : operand;
+        for (uint32_t j = 0; j < (is_list ? operand->count : 1); j++) {
+            if (!scan->tracks[items[j].binding].holds_values)
+                continue;
+            if (is_list && i == 0)
+                add_write(scan, items[j].binding, &items[j]);
+            else
+                add_use(scan, items[j].binding, &items[j]);
+        }
+    }
+    add_write(scan, scan->flow->carry, NULL);
+}
+
+static void scan_effects(struct scan *scan, const struct signature *signature)
+{
+    if (has_effect(signature, EFFECT_carry_in))
+        add_use(scan, scan->flow->carry, NULL);
+    if (has_effect(signature, EFFECT_carry_out))
+        add_write(scan, scan->flow->carry, NULL);
+    if (signature->opcode == OP_ret)
+        for (uint32_t i = 0; i < scan->result_count; i++)
+            add_use(scan, scan->results[i], NULL);
+    scan->flow->effects |= signature->effects;
+}
+
+static inline void scan_instruction(struct scan *scan, const struct instruction *instruction)
+{
+    struct flow *flow = scan->flow;
+    const struct signature *signature = instruction->signature;
+    struct step *step = &flow->steps.items[flow->steps.count];
+    *step =
+        (struct step){instruction, signature, scan->block, flow->uses.count, flow->values.count, 0};
+    flow->has_opcode[signature->opcode] = true;
+    scan->has_partial_write = false;
+
+    if (instruction->guard)
+        add_guard(scan, instruction->guard);
+    bool is_call = signature->opcode == OP_call;
+    if (is_call)
+        scan_call(scan, instruction);
+    else
+        scan_operands(scan, signature, instruction->operands, instruction->operand_count);
+    if (signature->effects)
+        scan_effects(scan, signature);
+
+    step->write_count = flow->values.count - step->first_write;
+    define_writes(scan, step);
+    flow->steps.count++;
+    if ((signature->effects || is_call) && step_ends_block(flow, step))
+        start_block(scan);
+}
+
+static void track_bindings(struct scan *scan)
+{
+    struct flow *flow = scan->flow;
+    scan->tracks[0] = (struct track){0};
+    scan->tracks[flow->carry] = (struct track){.holds_values = true};
+    const struct prototype *prototype = &flow->function->prototype;
+    for (uint32_t reg = 1; reg < flow->carry; reg++) {
+        const struct binding *binding = &scan->bindings[reg];
+        scan->tracks[reg] = (struct track){
+            .holds_values = binding->kind == SYMBOL_REGISTER ||
+                            (binding->kind == SYMBOL_VARIABLE && binding->space == SPACE_param &&
+                             binding->symbol->origin != ORIGIN_PARAMETER)};
+        /* Old PTX has registers of the module, which any function may write. */
+        if (scan->tracks[reg].holds_values && binding->symbol->origin == ORIGIN_MODULE)
+            scan->tracks[reg].holds_values = false;
+    }
+    uint32_t formals = prototype->parameter_count + prototype->result_count;
+    for (uint32_t reg = 1; reg <= formals && reg < flow->carry; reg++) {
+        if (!scan->tracks[reg].holds_values)
+            continue;
+        enum symbol_origin origin = scan->bindings[reg].symbol->origin;
+        if (origin == ORIGIN_PARAMETER) {
+            *VECTOR_PUSH(flow->job, flow->values) =
+                (struct value){.kind = VALUE_PARAMETER, .reg = reg, .step = NO_INDEX};
+            define(scan, flow->values.count - 1);
+        } else if (origin == ORIGIN_RESULT && scan->result_count < MAX_TRACKED_RESULTS) {
+            scan->results[scan->result_count++] = reg;
+        }
+    }
+}
+
+static void reset(struct flow *flow)
+{
+    const struct function *function = flow->function;
+    flow->steps.count = flow->blocks.count = flow->uses.count = flow->values.count = 0;
+    flow->inputs.count = flow->constants.count = flow->exposed.count = 0;
+    flow->effects = 0;
+    flow->reads_unset = false;
+    memset(flow->has_opcode, 0, sizeof flow->has_opcode);
+    flow->carry = function->binding_count ? function->binding_count : 1;
+    VECTOR_RESERVE(flow->job, flow->tracks, (size_t)flow->carry + 1);
+    flow->tracks.count = flow->carry + 1;
+    VECTOR_RESERVE(flow->job, flow->steps, (size_t)function->statement_count + 2);
+    VECTOR_RESERVE(flow->job, flow->uses, 1);
+    *VECTOR_PUSH(flow->job, flow->blocks) = (struct block){0, 0};
+    *VECTOR_PUSH(flow->job, flow->values) = (struct value){.kind = VALUE_UNSET, .step = NO_INDEX};
+    *VECTOR_PUSH(flow->job, flow->values) = (struct value){.kind = VALUE_UNKNOWN, .step = NO_INDEX};
+}
+
+static const struct instruction *return_at_end(struct flow *flow)
+{
+    uint32_t end = flow->function->span.end;
+    struct statement *statement = ARENA_NEW(&flow->arena, struct statement);
+    statement->span = (struct span){end ? end - 1 : 0, end};
+    statement->instruction =
+        (struct instruction){.mnemonic_span = statement->span, .signature = &implicit_return};
+    return &statement->instruction;
+}
+
+void scan_body(struct flow *flow)
+{
+    const struct function *function = flow->function;
+    reset(flow);
+    struct scan scan = {.flow = flow, .bindings = function->bindings, .tracks = flow->tracks.items};
+    track_bindings(&scan);
+    start_block(&scan);
+
+    bool reaches_end = true;
+    for (uint32_t i = 0; i < function->statement_count; i++) {
+        const struct statement *statement = &function->statements[i];
+        if (statement->kind == STATEMENT_INSTRUCTION) {
+            uint32_t block = scan.block;
+            scan_instruction(&scan, &statement->instruction);
+            reaches_end = block == scan.block || statement->instruction.guard;
+        } else if (statement->kind == STATEMENT_LABEL) {
+            start_block(&scan);
+            scan.tracks[statement->label.binding].block = scan.block;
+            reaches_end = true;
+        }
+    }
+    if (reaches_end)
+        scan_instruction(&scan, return_at_end(flow));
+    flow->exit_block = scan.block;
+    flow->steps.items[flow->steps.count] =
+        (struct step){.first_use = flow->uses.count, .first_write = flow->values.count};
+}
