@@ -1,0 +1,15 @@
+libcore_la_SOURCES += \
+	src/lint/b8_strict.c \
+	src/lint/carry.c \
+	src/lint/constant_guards.c \
+	src/lint/constant_predicates.c \
+	src/lint/lint.c src/lint/lint.h \
+	src/lint/linter.h \
+	src/lint/literals.c \
+	src/lint/unreachable_code.c \
+	src/lint/unset_path.c src/lint/unset_path.h \
+	src/lint/unset_reads.c \
+	src/lint/unused.c
+EXTRA_DIST += src/lint/lints.def src/lint/hazard/lints.def
+
+include src/lint/hazard/local.mk

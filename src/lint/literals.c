@@ -1,0 +1,192 @@
+/* Constants that do not mean what they seem to. */
+#include "lint/linter.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+enum { F32_ONE = 0x3F800000, F32_MAGNITUDE = 0x7FFFFFFF };
+
+static double f32_value(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static double f64_value(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Offers the literal that has this value in the operand's type. */
+static void offer_literal(struct unit *unit, struct diagnostic *diagnostic,
+                          const struct operand *operand, double value)
+{
+    if (!diagnostic)
+        return;
+    float single = (float)value;
+    uint32_t narrow;
+    uint64_t wide;
+    memcpy(&narrow, &single, sizeof narrow);
+    memcpy(&wide, &value, sizeof wide);
+    const char *literal = operand->type == TYPE_f32
+                              ? arena_printf(&unit->arena, "0f%08" PRIX32, narrow)
+                              : arena_printf(&unit->arena, "0d%016" PRIX64, wide);
+    add_help(unit, diagnostic, "as %s that number is written %s", type_name(operand->type),
+             literal);
+    add_fix(unit, diagnostic, operand->span, literal, FIX_GUESS);
+}
+
+static bool is_spelt_with(const struct unit *unit, const struct operand *operand, char character)
+{
+    return memchr(unit->source.text + operand->span.begin, character,
+                  operand->span.end - operand->span.begin);
+}
+
+static bool depends_on_sign(const struct signature *signature)
+{
+    switch (signature->opcode) {
+    case OP_mul:
+    case OP_mad:
+        return !has_modifier(signature, MOD_lo);
+    case OP_setp:
+    case OP_set:
+        return !has_modifier(signature, MOD_eq) && !has_modifier(signature, MOD_ne);
+    case OP_div:
+    case OP_rem:
+    case OP_min:
+    case OP_max:
+    case OP_cvt:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Both readings of the bits are allowed, since compilers write -1 for an unsigned value and people
+ * write masks in hexadecimal or with '~'. */
+static void check_integer(struct unit *unit, const struct step *step, const struct operand *operand)
+{
+    unsigned bits = type_bits(operand->type);
+    if (bits < 8 || bits >= 64)
+        return;
+    int64_t value = (int64_t)operand->bits, half = INT64_C(1) << (bits - 1);
+    if (value >= -half && value < half)
+        return;
+    bool is_signed = type_class(operand->type) == CLASS_SIGNED;
+    if (value >= half && value < 2 * half &&
+        (!is_signed || !depends_on_sign(step->signature) || is_spelt_with(unit, operand, 'x') ||
+         is_spelt_with(unit, operand, 'X')))
+        return;
+    if (value < 0 && value >= -2 * half && is_spelt_with(unit, operand, '~'))
+        return;
+    int64_t kept = value & (2 * half - 1);
+    struct diagnostic *diagnostic =
+        report(unit, RULE_IMMEDIATE_OVERFLOW, operand->span,
+               "%" PRId64 " does not fit in %s, and is taken as %" PRId64, value,
+               type_name(operand->type), is_signed && kept >= half ? kept - 2 * half : kept);
+    add_help(unit, diagnostic, "use %s type, or write the value that is meant",
+             value == kept ? "an unsigned or a wider" : "a wider");
+}
+
+/* f32's 1.0 in the high half is also 1/128, a likely factor; in the low half any f32 of ordinary
+ * size makes a subnormal that nobody means. Gives the f32, or 0. */
+static uint32_t padded_f32(const struct step *step, const struct operand *operand)
+{
+    uint32_t high = (uint32_t)(operand->bits >> 32), low = (uint32_t)operand->bits;
+    enum opcode opcode = step->signature->opcode;
+    bool is_factor = opcode == OP_mul || opcode == OP_fma || opcode == OP_mad;
+    if (!low && (high & F32_MAGNITUDE) == F32_ONE && (!is_factor || operand->type == TYPE_f32))
+        return high;
+    double size = fabs(f32_value(low));
+    return !high && size >= 0x1p-24 && size <= 0x1p32 ? low : 0;
+}
+
+static void check_f64(struct unit *unit, const struct step *step, const struct operand *operand)
+{
+    double value = f64_value(operand->bits);
+    bool is_hex = operand->flags & OPERAND_HEX_FLOAT;
+    uint32_t padded =
+        is_hex && type_class(operand->type) == CLASS_FLOAT ? padded_f32(step, operand) : 0;
+    if (padded) {
+        struct diagnostic *diagnostic = report(
+            unit, RULE_PADDED_FLOAT, operand->span,
+            "this is the .f32 literal 0f%08" PRIX32 " padded with zeros, and means %s", padded,
+            padded == operand->bits ? "almost zero"
+            : value < 0             ? "-0.0078125, not -1.0"
+                                    : "0.0078125, not 1.0");
+        offer_literal(unit, diagnostic, operand, f32_value(padded));
+    } else if (operand->type != TYPE_f32) {
+        return;
+    } else if (isfinite(value) && fabs(value) >= FLT_MAX + 0x1p103) {
+        report(unit, RULE_IMMEDIATE_OVERFLOW, operand->span,
+               "this number is too large for .f32, and is taken as infinity");
+    } else if (value != 0 && fabs(value) <= 0x1p-150) {
+        report(unit, RULE_IMMEDIATE_OVERFLOW, operand->span,
+               "this number is too small for .f32, and is taken as zero");
+    } else if (is_hex && value != 0) {
+        struct diagnostic *diagnostic =
+            report(unit, RULE_FLOAT_LITERAL_WIDTH, operand->span,
+                   "this literal has 64 bits, but %s rounds it to .f32", step->signature->mnemonic);
+        offer_literal(unit, diagnostic, operand, value);
+    }
+}
+
+static void check_f32(struct unit *unit, const struct step *step, const struct operand *operand)
+{
+    if (operand->type != TYPE_f64 || !operand->bits)
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_FLOAT_LITERAL_WIDTH, operand->span,
+               "%s does not convert a 32-bit literal: it pads the bits, which makes almost zero",
+               step->signature->mnemonic);
+    offer_literal(unit, diagnostic, operand, f32_value((uint32_t)operand->bits));
+}
+
+static void report_offset(struct unit *unit, const struct operand *operand)
+{
+    struct diagnostic *diagnostic =
+        report(unit, RULE_OFFSET_OVERFLOW, operand->span,
+               "the offset %" PRId64 " does not fit in the signed 32 bits that an address allows",
+               operand->offset);
+    add_help(unit, diagnostic, "add it to the base in a register first");
+}
+
+static void check_shift(struct unit *unit, const struct step *step, const struct operand *amount)
+{
+    unsigned bits = type_bits(step->signature->types[0]);
+    if (amount->bits < bits || amount->bits > UINT32_MAX)
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_SHIFT_OVERFLOW, amount->span,
+               "a shift by %" PRIu64 " leaves nothing of a value of %u bits", amount->bits, bits);
+    add_help(unit, diagnostic, "shift by less than %u, or widen the value first", bits);
+}
+
+static void check_constant(struct unit *unit, const struct step *step,
+                           const struct operand *operand)
+{
+    enum opcode opcode = step->signature->opcode;
+    if (operand->kind == OPERAND_INTEGER) {
+        if ((opcode == OP_shl || opcode == OP_shr) && operand == &step->instruction->operands[2])
+            check_shift(unit, step, operand);
+        check_integer(unit, step, operand);
+    } else if (operand->kind == OPERAND_F32) {
+        check_f32(unit, step, operand);
+    } else if (operand->kind == OPERAND_F64) {
+        check_f64(unit, step, operand);
+    } else if (operand->offset != (int32_t)operand->offset) {
+        report_offset(unit, operand);
+    }
+}
+
+void lint_literals(struct linter *linter)
+{
+    const struct flow *flow = linter->flow;
+    for (uint32_t i = 0; i < flow->constants.count; i++)
+        check_constant(linter->unit, &flow->steps.items[flow->constants.items[i].step],
+                       flow->constants.items[i].operand);
+}

@@ -1,0 +1,263 @@
+/* Predicates, registers and results that are read before they are written. */
+#include "flow/solve.h"
+#include "lint/unset_path.h"
+
+enum { MAX_WRITES_EXAMINED = 16 };
+
+enum certainty { NEVER_WRITTEN, WRITTEN_LATER, WRITTEN_ON_SOME_PATHS };
+
+struct finding {
+    const struct step *step;
+    const struct use *use;
+    enum certainty certainty;
+    struct unset_path path;
+};
+
+static const struct binding *binding_of(const struct flow *flow, uint32_t reg)
+{
+    return &flow->function->bindings[reg];
+}
+
+static bool writes_memory(const struct signature *signature)
+{
+    for (uint32_t i = 0; i < signature->operand_count; i++)
+        if (signature->operands[i].kind == SPEC_ADDRESS &&
+            signature->operands[i].access & ACCESS_WRITE)
+            return true;
+    return false;
+}
+
+/* A guard, an address, a store or a return. Compilers pass undefined arguments on purpose. */
+static bool is_observed(const struct step *step, const struct use *use)
+{
+    if (!use->operand)
+        return step->signature->opcode == OP_ret;
+    if (use->operand == step->instruction->guard || use->operand->kind == OPERAND_ADDRESS)
+        return true;
+    if (step->signature->opcode == OP_st)
+        return !step->write_count;
+    if (step->signature->opcode == OP_call)
+        return use->operand >= step->instruction->operands &&
+               use->operand < step->instruction->operands + step->instruction->operand_count;
+    return !step->write_count || writes_memory(step->signature);
+}
+
+/* False where an instruction may well drop the operand: a part that is packed with others, a
+ * choice that is not taken, an accumulator that is told to start from zero. */
+static bool shapes_result(const struct step *step, const struct use *use)
+{
+    const struct operand *operands = step->instruction->operands;
+    switch (step->signature->opcode) {
+    case OP_mov:
+        return operands[1].kind != OPERAND_VECTOR;
+    case OP_selp:
+    case OP_slct:
+    case OP_prmt:
+        return use->operand != &operands[1] && use->operand != &operands[2];
+    case OP_bfi:
+        return use->operand != &operands[2];
+    case OP_call:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static void *find_observed_values(struct linter *linter)
+{
+    struct flow *flow = linter->flow;
+    bool *marks = ARENA_ARRAY(&flow->arena, bool, flow->values.count);
+    for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
+         step++) {
+        const struct use *uses = step_uses(flow, step);
+        for (uint32_t i = 0; i < step_use_count(step); i++)
+            marks[uses[i].value] |= is_observed(step, &uses[i]);
+    }
+    mark_sources(flow, marks, shapes_result);
+    return marks;
+}
+
+static bool matters(struct linter *linter, const struct step *step, const struct use *use)
+{
+    if (is_observed(step, use))
+        return true;
+    if (!shapes_result(step, use))
+        return false;
+    const bool *observed = function_fact(linter, find_observed_values);
+    return memchr(observed + step->first_write, true, step->write_count);
+}
+
+/* wgmma ignores what its accumulators hold unless its one predicate operand is true. */
+static bool may_ignore_accumulator(const struct step *step, const struct use *use)
+{
+    if (step->signature->opcode != OP_wgmma || use->operand->access != ACCESS_UPDATE)
+        return false;
+    const struct instruction *instruction = step->instruction;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].type == TYPE_pred)
+            return !operand_is_literal(&instruction->operands[i]) || !instruction->operands[i].bits;
+    return true;
+}
+
+/* Whether the read comes before every write, which can then only reach it round a loop. */
+static bool precedes_every_write(const struct flow *flow, const struct step *step,
+                                 const struct use *use)
+{
+    if (step->instruction->guard && use->operand != step->instruction->guard)
+        return false;
+    uint32_t reader = (uint32_t)(step - flow->steps.items);
+    uint32_t at = flow->tracks.items[use->reg].last;
+    for (unsigned i = 0; at && i < MAX_WRITES_EXAMINED; i++, at = flow->values.items[at].earlier) {
+        uint32_t writer = flow->values.items[at].step;
+        if (writer == NO_INDEX || (writer != reader && !step_dominates(flow, reader, writer)))
+            return false;
+    }
+    return !at;
+}
+
+static enum rule rule_for(struct linter *linter, const struct finding *finding)
+{
+    const struct use *use = finding->use;
+    const struct binding *binding = binding_of(linter->flow, use->reg);
+    bool is_certain = finding->certainty != WRITTEN_ON_SOME_PATHS;
+    if (!use->operand)
+        return is_certain ? RULE_UNDEFINED_RESULT : RULE_MAYBE_UNDEFINED_REGISTER;
+    if (!matters(linter, finding->step, use))
+        return is_certain ? RULE_UNDEFINED_READ : RULE_COUNT;
+    if (binding->type == TYPE_pred)
+        return is_certain ? RULE_UNDEFINED_PREDICATE : RULE_MAYBE_UNDEFINED_PREDICATE;
+    return is_certain ? RULE_UNDEFINED_REGISTER : RULE_MAYBE_UNDEFINED_REGISTER;
+}
+
+static const char *complaint(const struct finding *finding, bool is_predicate)
+{
+    if (!finding->use->operand)
+        return finding->certainty == WRITTEN_ON_SOME_PATHS
+                   ? "is not written on every path to this return"
+                   : "is not written before this return";
+    if (finding->path.is_partial)
+        return "is read here, but only some of its elements were written";
+    if (finding->certainty == NEVER_WRITTEN)
+        return is_predicate ? "is read here, but nothing sets it"
+                            : "is read here, but nothing writes it";
+    if (finding->certainty == WRITTEN_LATER)
+        return is_predicate ? "is read here before it is set" : "is read here before it is written";
+    return is_predicate ? "is not set on every path to here"
+                        : "is not written on every path to here";
+}
+
+static void note_write(struct linter *linter, struct diagnostic *diagnostic,
+                       const struct finding *finding)
+{
+    const struct flow *flow = linter->flow;
+    uint32_t reg = finding->use->reg;
+    if (finding->certainty == NEVER_WRITTEN) {
+        add_note(linter->unit, diagnostic, binding_of(flow, reg)->symbol->span,
+                 "it is declared here");
+        return;
+    }
+    struct reaching reaching = reaching_definitions(flow, finding->use->value);
+    uint32_t writer =
+        reaching.count ? reaching.steps[0] : flow->values.items[flow->tracks.items[reg].last].step;
+    const char *text = "it is written here, but a path leads round this";
+    if (finding->path.is_partial)
+        text = "one element is written here";
+    else if (finding->certainty == WRITTEN_LATER)
+        text = reaching.count ? "this write is too late for the first trip round the loop"
+                              : "this write does not come before the read";
+    if (writer != NO_INDEX && !(finding->path.turn_count == 1 &&
+                                finding->path.turns[0].step == &flow->steps.items[writer]))
+        add_note(linter->unit, diagnostic, step_span(&flow->steps.items[writer]), "%s", text);
+}
+
+static void report_finding(struct linter *linter, enum rule rule, const struct finding *finding)
+{
+    struct unit *unit = linter->unit;
+    const struct use *use = finding->use;
+    const char *name = reg_text(linter, use->reg);
+    bool is_predicate = binding_of(linter->flow, use->reg)->type == TYPE_pred;
+    struct span span =
+        use->operand ? use->operand->span : finding->step->instruction->mnemonic_span;
+    struct diagnostic *diagnostic =
+        report(unit, rule, span, "%s'%s' %s", use->operand ? "" : "the result ", name,
+               complaint(finding, is_predicate));
+    if (!diagnostic)
+        return;
+    note_write(linter, diagnostic, finding);
+    if (finding->certainty == WRITTEN_ON_SOME_PATHS) {
+        note_unset_path(linter, diagnostic, &finding->path);
+        add_help(unit, diagnostic, "give '%s' a value %s", name,
+                 finding->path.is_partial ? "in every element" : "before the paths part");
+    } else if (is_predicate) {
+        add_help(unit, diagnostic, "set it first, with setp or mov.pred");
+    } else {
+        add_help(unit, diagnostic, "%s first: until then it holds an arbitrary value",
+                 binding_of(linter->flow, use->reg)->kind == SYMBOL_REGISTER
+                     ? "write it"
+                     : "store to it with st.param");
+    }
+}
+
+static bool wants_partial_findings(const struct linter *linter, const struct use *use)
+{
+    bool is_predicate = binding_of(linter->flow, use->reg)->type == TYPE_pred && use->operand;
+    return rule_enabled(linter->unit, is_predicate ? RULE_MAYBE_UNDEFINED_PREDICATE
+                                                   : RULE_MAYBE_UNDEFINED_REGISTER);
+}
+
+/* Gives the rule that the use breaks, or RULE_COUNT. */
+static enum rule examine(struct linter *linter, struct finding *finding)
+{
+    const struct flow *flow = linter->flow;
+    const struct step *step = finding->step;
+    const struct use *use = finding->use;
+    if (use->operand && may_ignore_accumulator(step, use))
+        return RULE_COUNT;
+    if (!flow->tracks.items[use->reg].last)
+        finding->certainty = NEVER_WRITTEN;
+    else if (use->value == UNSET || precedes_every_write(flow, step, use))
+        finding->certainty = WRITTEN_LATER;
+    else if (wants_partial_findings(linter, use) &&
+             find_unset_path(shared_unset_search(linter), step, use, &finding->path))
+        finding->certainty = WRITTEN_ON_SOME_PATHS;
+    else
+        return RULE_COUNT;
+    return rule_for(linter, finding);
+}
+
+/* A register is reported once, where it is first read; a read that matters goes before any other.
+ */
+struct verdict {
+    enum rule rule;
+    struct finding finding;
+};
+
+static bool is_settled(const struct verdict *verdict)
+{
+    return verdict && verdict->rule != RULE_UNDEFINED_READ;
+}
+
+void lint_unset_reads(struct linter *linter)
+{
+    struct flow *flow = linter->flow;
+    if (!flow->reads_unset)
+        return;
+    const bool *may_be_unset = shared_unset_search(linter)->may_be_unset;
+    struct verdict **verdicts = ARENA_ARRAY(&flow->arena, struct verdict *, flow->tracks.count);
+    const struct step *step = flow->steps.items;
+    for (uint32_t i = 0; i < flow->uses.count; i++) {
+        const struct use *use = &flow->uses.items[i];
+        if (!may_be_unset[use->value] || use->reg == flow->carry || is_settled(verdicts[use->reg]))
+            continue;
+        while (step[1].first_use <= i)
+            step++;
+        struct verdict verdict = {.finding = {step, use}};
+        verdict.rule = examine(linter, &verdict.finding);
+        if (verdict.rule != RULE_COUNT && rule_enabled(linter->unit, verdict.rule) &&
+            (!verdicts[use->reg] || is_settled(&verdict)))
+            verdicts[use->reg] = arena_copy(&flow->arena, &verdict, sizeof verdict);
+    }
+    for (uint32_t reg = 0; reg < flow->tracks.count; reg++)
+        if (verdicts[reg])
+            report_finding(linter, verdicts[reg]->rule, &verdicts[reg]->finding);
+}
