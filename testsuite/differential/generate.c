@@ -89,7 +89,9 @@ static void write_operands(struct generator *generator, const struct operand_spe
             write_operands(generator, spec->items, spec->count, "|");
         } else if (spec->kind == SPEC_TUPLE) {
             buffer_putc(&generator->text, '[');
-            write_operands(generator, spec->items, spec->count, ", ");
+            write_register(generator, TYPE_b64); /* a handle or an address */
+            buffer_puts(&generator->text, spec->count > 1 ? ", " : "");
+            write_operands(generator, spec->items + 1, spec->count - 1U, ", ");
             buffer_putc(&generator->text, ']');
         } else if (spec->kind == SPEC_ADDRESS) {
             write_address(generator, spec);

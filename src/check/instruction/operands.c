@@ -413,25 +413,44 @@ static bool handle_fits(const struct fitting *fitting, struct operand *operand)
                    MISFIT_KIND);
 }
 
+/* Checks an operand as the other kind of thing that it also is. */
+static bool fits_as(const struct fitting *fitting, struct operand *operand, enum operand_kind kind,
+                    const struct operand_spec *spec)
+{
+    struct operand other = *operand;
+    other.kind = kind;
+    if (operand_fits(fitting->checker, &other, spec, fitting->misfit)) {
+        operand->access = other.access;
+        operand->type = other.type;
+        return true;
+    }
+    fitting->misfit->operand = operand;
+    return false;
+}
+
+static bool item_fits(const struct fitting *fitting, struct operand *item,
+                      const struct operand_spec *spec)
+{
+    /* An address in a tuple has no brackets of its own. */
+    bool is_bare = item->kind == OPERAND_OFFSET ||
+                   (item->kind == OPERAND_NAME && !item->selector && !item->flags);
+    if (spec->kind == SPEC_ADDRESS && is_bare)
+        return fits_as(fitting, item, OPERAND_ADDRESS, spec);
+    return operand_fits(fitting->checker, item, spec, fitting->misfit);
+}
+
 static bool items_fit(const struct fitting *fitting, struct operand *operand)
 {
     const struct operand_spec *spec = fitting->spec;
     /* "[a]" parses as an address, but is also a tuple of one. */
     if (operand->kind == OPERAND_ADDRESS && spec->kind == SPEC_TUPLE && spec->count == 1 &&
-        operand->name.stem && !operand->offset) {
-        struct operand name = *operand;
-        name.kind = OPERAND_NAME;
-        bool fits = operand_fits(fitting->checker, &name, spec->items, fitting->misfit);
-        operand->access = name.access;
-        operand->type = name.type;
-        fitting->misfit->operand = operand;
-        return fits;
-    }
+        operand->name.stem && !operand->offset)
+        return fits_as(fitting, operand, OPERAND_NAME, spec->items);
     if (operand->kind != (spec->kind == SPEC_PAIR ? OPERAND_PAIR : OPERAND_TUPLE) ||
         operand->count != spec->count)
         return miss(fitting, operand, MISFIT_KIND);
     for (uint32_t i = 0; i < operand->count; i++)
-        if (!operand_fits(fitting->checker, &operand->items[i], &spec->items[i], fitting->misfit))
+        if (!item_fits(fitting, &operand->items[i], &spec->items[i]))
             return false;
     return true;
 }
