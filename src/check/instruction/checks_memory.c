@@ -33,7 +33,7 @@ static bool explain_variable(struct type_checker *checker, struct diagnostic *di
 static bool reject_parameter(struct type_checker *checker, struct span span,
                              const struct symbol *parameter, const char *problem, const char *help)
 {
-    struct diagnostic *diagnostic = report(checker->unit, RULE_BAD_ADDRESS, span, "'%s' %s",
+    struct diagnostic *diagnostic = report(checker->unit, RULE_PARAMETER_ACCESS, span, "'%s' %s",
                                            name_of(checker, parameter), problem);
     return explain_variable(checker, diagnostic, parameter, help);
 }
@@ -47,7 +47,13 @@ static bool check_parameter_space(struct type_checker *checker,
         return reject_parameter(checker, address->span, parameter,
                                 "is a parameter of a call, but .param::entry holds a kernel's",
                                 "use .param::func, or plain .param");
-    return true;
+    if (of_call || !checker->in_kernel || !has_modifier(instruction->signature, MOD_param_func))
+        return true;
+    struct diagnostic *diagnostic =
+        report(checker->unit, RULE_PARAMETER_ACCESS, address->span,
+               "in a kernel, .param::func takes only the name of a call's parameter");
+    add_help(checker->unit, diagnostic, "use plain .param");
+    return false;
 }
 
 bool check_parameter_access(struct type_checker *checker, struct instruction *instruction)
