@@ -13,12 +13,12 @@ libcore_la_LIBADD = -lm
 bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-TESTS =
+TESTS = testsuite/scripts/layers.sh
 BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = docs
+EXTRA_DIST = bootstrap quickstart docs
 
 UNIT_SOURCES = testsuite/unit/harness.c testsuite/unit/harness.h
 UNIT_LIBS = libcore.la $(CUNIT_LIBS)

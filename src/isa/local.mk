@@ -76,3 +76,10 @@ libcore_la_SOURCES += \
 	src/isa/target.c src/isa/target.h \
 	src/isa/types.c src/isa/types.h \
 	src/isa/vocabulary.c
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/isa
+TESTS += testsuite/unit/isa
+testsuite_unit_isa_SOURCES = testsuite/unit/isa.c $(UNIT_SOURCES)
+testsuite_unit_isa_LDADD = $(UNIT_LIBS)
+endif
