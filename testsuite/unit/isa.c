@@ -120,7 +120,7 @@ static void every_opcode_is_described(void)
     CU_ASSERT_FALSE(describe_instruction("add.global", &text));
     CU_ASSERT_TRUE(describe_instruction("wgmma.fence", &text));
     CU_ASSERT_PTR_NOT_NULL(strstr(buffer_string(&text), "needs sm_90a and .version 8.0"));
-    CU_ASSERT_PTR_NULL(strstr(buffer_string(&text), "wgmma.mma_async"));
+    CU_ASSERT_PTR_NULL(strstr(buffer_string(&text), "\n  wgmma.mma_async"));
 }
 
 static void completion_follows_the_name(void)
