@@ -10,9 +10,10 @@ struct special_entry {
 uint32_t new_binding(struct checker *checker, const struct symbol *symbol, uint32_t member)
 {
     struct binding *binding = VECTOR_PUSH(checker->unit->job, checker->body.bindings);
-    *binding = symbol ? (struct binding){symbol,       member,        symbol->kind,
-                                         symbol->type, symbol->space, symbol->vector}
-                      : (struct binding){.member = NO_INDEX};
+    *binding = symbol && symbol->kind != SYMBOL_UNKNOWN
+                   ? (struct binding){symbol,       member,        symbol->kind,
+                                      symbol->type, symbol->space, symbol->vector}
+                   : (struct binding){.member = NO_INDEX};
     checker->types.bindings = checker->body.bindings.items;
     return checker->body.bindings.count - 1;
 }
@@ -22,6 +23,10 @@ uint32_t bind_entry(struct checker *checker, struct entry *entry)
     if (entry->bound_in != checker->body.serial) {
         entry->bound_in = checker->body.serial;
         entry->binding = new_binding(checker, &entry->symbol, NO_INDEX);
+        if (entry->symbol.kind == SYMBOL_FUNCTION)
+            note_function_use(checker, entry);
+        else if (entry->symbol.space == SPACE_shared)
+            add_use(checker, entry);
     }
     return entry->binding;
 }
@@ -108,9 +113,13 @@ static __attribute__((noinline)) uint32_t bind_name(struct checker *checker,
                                                     struct operand *operand)
 {
     struct entry *entry = scope_find(&checker->scopes, operand->name);
-    if (entry)
+    if (entry) {
+        checker->body.names_address |=
+            operand->kind != OPERAND_ADDRESS &&
+            (entry->symbol.kind == SYMBOL_FUNCTION || entry->symbol.space == SPACE_param);
         return entry->is_range ? bind_member(checker, entry, operand->name.index)
                                : bind_entry(checker, entry);
+    }
     struct special_entry *special = find_special(checker, operand->name);
     if (special)
         return bind_special(checker, special, operand);

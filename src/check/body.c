@@ -21,6 +21,10 @@ static void declare_parameters(struct checker *checker, const struct declaration
     for (const struct declaration *parameter = first; parameter; parameter = parameter->next) {
         struct entry *entry = variable_entry(checker, parameter, parameter->variables);
         entry->symbol.origin = origin;
+        if (!check_storage(checker, parameter,
+                           checker->body.function->is_kernel ? SITE_KERNEL_PARAMETER
+                                                             : SITE_FUNCTION_PARAMETER))
+            entry->symbol.kind = SYMBOL_UNKNOWN;
         if (entry->symbol.name.stem)
             declare(checker, entry);
         bind_entry(checker, entry);
@@ -49,10 +53,16 @@ static void declare_directive(struct checker *checker, const struct directive *d
 static void check_bound_instruction(struct checker *checker, struct instruction *instruction)
 {
     check_instruction(&checker->types, instruction);
-    if (!instruction->signature)
+    if (!instruction->signature) {
         checker->body.function->has_errors = true;
-    else if (!strcmp(instruction->signature->name, "call"))
+    } else if (instruction->signature->opcode == OP_call) {
         check_call(checker, instruction);
+    } else {
+        if (checker->body.names_address)
+            check_addresses_taken(checker, instruction);
+        if (!checker->types.wide_addresses && !checker->header.is_legacy)
+            check_address_width(checker, instruction);
+    }
 }
 
 static void defer(struct checker *checker, struct statement *statement)
@@ -65,6 +75,7 @@ static void visit_instruction(struct checker *checker, struct statement *stateme
 {
     struct instruction *instruction = &statement->instruction;
     uint32_t forward_uses = checker->body.forward_uses.count;
+    checker->body.names_address = false;
     if (instruction->guard)
         bind_operands(checker, instruction->guard, 1);
     bind_operands(checker, instruction->operands, instruction->operand_count);
@@ -72,6 +83,15 @@ static void visit_instruction(struct checker *checker, struct statement *stateme
         check_bound_instruction(checker, instruction);
     else
         defer(checker, statement);
+}
+
+static void visit_target_list(struct checker *checker, struct statement *statement,
+                              enum symbol_kind kind)
+{
+    struct directive *directive = statement->directive;
+    bind_operands(checker, directive->operands, directive->operand_count);
+    declare_directive(checker, directive, kind);
+    defer(checker, statement);
 }
 
 static void visit_directive(struct checker *checker, struct statement *statement)
@@ -82,16 +102,27 @@ static void visit_directive(struct checker *checker, struct statement *statement
         check_target(checker, directive);
         break;
     case DIRECTIVE_BRANCHTARGETS:
+        require(checker, 60, 30, directive->span, ".branchtargets");
+        visit_target_list(checker, statement, SYMBOL_BRANCH_TARGETS);
+        break;
     case DIRECTIVE_CALLTARGETS:
-        bind_operands(checker, directive->operands, directive->operand_count);
-        declare_directive(checker, directive,
-                          directive->kind == DIRECTIVE_CALLTARGETS ? SYMBOL_CALL_TARGETS
-                                                                   : SYMBOL_BRANCH_TARGETS);
+        require(checker, 21, 20, directive->span, ".calltargets");
+        visit_target_list(checker, statement, SYMBOL_CALL_TARGETS);
         break;
     case DIRECTIVE_CALLPROTOTYPE:
+        if (require(checker, 21, 20, directive->span, ".callprototype"))
+            check_prototype(checker, directive->prototype, false);
+        check_tuning(checker, directive->prototype, false);
         declare_directive(checker, directive, SYMBOL_PROTOTYPE);
         break;
+    case DIRECTIVE_PRAGMA:
+        check_pragma(checker, directive, false);
+        break;
+    case DIRECTIVE_ALIAS:
+        check_alias(checker, directive);
+        break;
     default:
+        check_debug_directive(checker, directive);
         break;
     }
 }
@@ -131,7 +162,10 @@ static void check_deferred(struct checker *checker)
     for (uint32_t i = 0; i < checker->body.deferred.count; i++) {
         const struct deferred *deferred = &checker->body.deferred.items[i];
         checker->types.platform.target = deferred->target;
-        check_bound_instruction(checker, &deferred->statement->instruction);
+        if (deferred->statement->kind == STATEMENT_DIRECTIVE)
+            check_target_list(checker, deferred->statement->directive);
+        else
+            check_bound_instruction(checker, &deferred->statement->instruction);
     }
     checker->types.platform.target = last;
 }
@@ -140,6 +174,8 @@ static void start_body(struct checker *checker, struct function *function)
 {
     struct body *body = &checker->body;
     body->function = function;
+    checker->types.in_kernel = function->is_kernel;
+    checker->types.first_cta_group = NULL;
     body->serial++;
     body->statement = 0;
     body->member_budget =
@@ -167,10 +203,10 @@ static void finish_body(struct checker *checker, struct function *function)
     body->function = NULL;
 }
 
-void check_body(struct checker *checker, struct function *function)
+void check_body(struct checker *checker, struct function *function, struct entry *entry)
 {
     struct body *body = &checker->body;
-    uint32_t rejections = checker->unit->diagnostics.rejections;
+    body->entry = entry;
     start_body(checker, function);
     declare_parameters(checker, function->prototype.parameters, ORIGIN_PARAMETER);
     declare_parameters(checker, function->prototype.results, ORIGIN_RESULT);
@@ -178,6 +214,7 @@ void check_body(struct checker *checker, struct function *function)
         visit_statement(checker, &function->statements[body->statement]);
     bind_undeclared(checker);
     check_deferred(checker);
+    if (function->is_kernel)
+        check_parameter_size(checker, function);
     finish_body(checker, function);
-    function->has_errors |= checker->unit->diagnostics.rejections != rejections;
 }

@@ -11,6 +11,29 @@ bool require(struct checker *checker, unsigned version, unsigned sm, struct span
     return check_gate(checker->unit, platform, gate_from(version, sm), span, feature);
 }
 
+bool require_before(struct checker *checker, unsigned version, struct span span,
+                    const char *feature, const char *help)
+{
+    if (version_before(checker, version))
+        return true;
+    struct diagnostic *diagnostic =
+        report(checker->unit, RULE_REMOVED_FEATURE, span, "'%s' was removed in .version %u.%u",
+               feature, version / 10, version % 10);
+    add_help(checker->unit, diagnostic, "%s", help);
+    return false;
+}
+
+void report_legacy(struct checker *checker, struct span span, const char *feature)
+{
+    if (checker->header.is_legacy || is_llvm_2011(checker))
+        return;
+    checker->header.is_legacy = true;
+    struct diagnostic *diagnostic =
+        report(checker->unit, RULE_LEGACY_PTX, span, "today's ptxas has dropped %s", feature);
+    add_help(checker->unit, diagnostic,
+             "regenerate the file, or pass -Wno-legacy-ptx if an older toolkit assembles it");
+}
+
 static void check_module_directive(struct checker *checker, const struct directive *directive)
 {
     switch (directive->kind) {
@@ -23,7 +46,14 @@ static void check_module_directive(struct checker *checker, const struct directi
     case DIRECTIVE_ADDRESS_SIZE:
         check_address_size(checker, directive);
         break;
+    case DIRECTIVE_PRAGMA:
+        check_pragma(checker, directive, false);
+        break;
+    case DIRECTIVE_ALIAS:
+        check_alias(checker, directive);
+        break;
     default:
+        check_debug_directive(checker, directive);
         break;
     }
 }
@@ -43,6 +73,7 @@ static void check_item(struct item_listener *listener, struct item *item)
         check_function(checker, item->function);
         break;
     case ITEM_BROKEN:
+        checker->has_skipped_items = true;
         excuse_names(checker, item->span);
         break;
     }
@@ -62,6 +93,11 @@ static struct checker *start_checking(struct unit *unit, const struct check_opti
         .body = {.scratch = {.job = job},
                  .open_uses = {.job = job},
                  .sparse_members = {.job = job}},
+        .debug = {.file_places = {.job = job},
+                  .location_lines = {.job = job},
+                  .location_set = {.job = job},
+                  .labels = {.job = job},
+                  .named_functions = {.job = job}},
         .special_places = {.job = job},
         .excused = {.job = job},
     };
@@ -77,6 +113,10 @@ static struct checker *start_checking(struct unit *unit, const struct check_opti
 static void finish_checking(struct checker *checker)
 {
     finish_header(checker);
+    finish_functions(checker);
+    report_narrow_parameters(checker);
+    finish_debug(checker);
+    check_shared_memory(checker);
 }
 
 void check_source(struct unit *unit, const struct check_options *options,

@@ -112,8 +112,8 @@ static void set_architecture(struct checker *checker, const struct word *word,
     struct unit *unit = checker->unit;
     const struct target *arch = checker->options.arch;
     /* Everything that the target brings would repeat this one mistake. */
-    if (!require(checker, target->version, 0, word->span, target->name))
-        checker->types.platform.version = 0;
+    if (!is_llvm_2011(checker) && !require(checker, target->version, 0, word->span, target->name))
+        checker->types.platform.version = target->version;
     checker->types.platform.target = target;
     if (!arch || target_runs_on(target, arch))
         return;
@@ -129,9 +129,12 @@ static void set_architecture(struct checker *checker, const struct word *word,
 
 static void set_texture_mode(struct checker *checker, const struct word *word, bool independent)
 {
-    if (checker->header.has_texture_mode && checker->types.independent_textures != independent)
+    bool is_settled = checker->header.has_texture_mode ||
+                      (!at_module_scope(checker) && !checker->options.is_fragment);
+    if (is_settled && checker->types.independent_textures != independent)
         report(checker->unit, RULE_TARGET_OPTION, word->span,
-               "a module cannot have both texmode_unified and texmode_independent");
+               "the module's texture mode is already %s",
+               target_options[independent ? TEXMODE_UNIFIED : TEXMODE_INDEPENDENT]);
     else
         checker->types.independent_textures = independent;
     checker->header.has_texture_mode = true;
@@ -144,12 +147,12 @@ static void set_option(struct checker *checker, const struct word *word, enum ta
         checker->header.wants_debug = require(checker, 30, 0, word->span, target_options[option]);
         checker->header.debug_span = word->span;
     } else if (option == MAP_F64_TO_F32) {
-        checker->header.maps_f64 = true;
-        if (target && target->number >= 13)
+        if (target && target->number >= 13 && !is_llvm_2011(checker))
             report(checker->unit, RULE_TARGET_OPTION, word->span,
                    "map_f64_to_f32 is only for targets before sm_13, which lack .f64");
     } else {
-        require(checker, 15, 0, word->span, target_options[option]);
+        if (option == TEXMODE_INDEPENDENT)
+            require(checker, 15, 0, word->span, target_options[option]);
         set_texture_mode(checker, word, option == TEXMODE_INDEPENDENT);
     }
 }
@@ -173,26 +176,36 @@ void check_target(struct checker *checker, const struct directive *directive)
             set_option(checker, word, option);
         header->has_target = true;
     }
-    header->target_span = directive->span;
 }
 
 void check_address_size(struct checker *checker, const struct directive *directive)
 {
     struct unit *unit = checker->unit;
     unsigned long long bits = directive->numbers[0];
-    checker->header.has_address_size = true;
+
     checker->types.wide_addresses = bits != 32;
-    if (checker->options.dialect != DIALECT_LLVM_2011)
+    if (!is_llvm_2011(checker))
         require(checker, 23, 0, directive->span, ".address_size");
     if (bits != 32 && bits != 64)
         report(unit, RULE_MODULE_HEADER, directive->span, ".address_size is 32 or 64, not %llu",
                bits);
-    else if (bits == 32 && checker->options.dialect != DIALECT_LLVM_2011)
-        add_help(
-            unit,
-            report(unit, RULE_LEGACY_PTX, directive->span,
-                   "today's ptxas has dropped 32-bit addressing"),
-            "generate 64-bit code, or pass -Wno-legacy-ptx if an older toolkit assembles this");
+    else if (bits == 32)
+        report_legacy(checker, directive->span, "32-bit addressing");
+}
+
+/* Without .address_size, the registers that hold global and generic addresses tell the size. */
+void check_address_width(struct checker *checker, const struct instruction *instruction)
+{
+    const struct signature *signature = instruction->signature;
+    for (uint32_t i = 0; i < instruction->operand_count && i < signature->operand_count; i++) {
+        const struct operand *operand = &instruction->operands[i];
+        const struct binding *base = &checker->types.bindings[operand->binding];
+        enum space space = signature->operands[i].space;
+        if (signature->operands[i].kind == SPEC_ADDRESS && operand->kind == OPERAND_ADDRESS &&
+            (space == SPACE_NONE || space == SPACE_global) && base->kind == SYMBOL_REGISTER &&
+            type_bits(base->type) == 32)
+            report_legacy(checker, operand->span, "32-bit addressing");
+    }
 }
 
 void finish_header(struct checker *checker)

@@ -96,7 +96,8 @@ static void add_numbered(struct scopes *scopes, struct entry *entry)
 {
     struct name name = entry->symbol.name;
     struct stem *stem = stem_at(scopes, name.stem);
-    entry->lowest = collides_with_ranges(entry) ? name.index : NO_INDEX;
+    /* ptxas lets a range take the place of an earlier member 0. */
+    entry->lowest = collides_with_ranges(entry) && name.index ? name.index : NO_INDEX;
     if (in_this_scope(scopes, stem->numbered) && stem->numbered->lowest < entry->lowest)
         entry->lowest = stem->numbered->lowest;
     entry->sibling = stem->numbered;

@@ -11,7 +11,8 @@ enum { DEPTH_MODULE, DEPTH_FUNCTION };
 struct entry {
     struct symbol symbol;
     bool is_range;
-    bool is_defined;
+    bool is_defined, is_used;
+    enum linkage linkage; /* of a function, as first declared */
     uint32_t range;
     uint32_t depth;
     uint32_t place;         /* in `visible`, from 1 */
@@ -23,7 +24,9 @@ struct entry {
     uint32_t binding;
     uint32_t *members; /* the binding of each member of a range, or null if they are in a map */
     uint32_t node;     /* a function's or a shared variable's place in the use graph, from 1 */
-    const struct directive *alias; /* that defines this function */
+    uint64_t length;   /* of an array's first dimension, perhaps from its initializer; or 0 */
+    const struct word *alias;            /* the other name, if .alias defines this function */
+    const struct function *first_callee; /* with which an array's initializer starts */
 };
 
 struct stem {

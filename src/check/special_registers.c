@@ -55,7 +55,7 @@ const struct special_register special_registers[] = {
     SCALAR("pm6_64", u64, WARP, 40, 50),
     SCALAR("pm7_64", u64, WARP, 40, 50),
 
-    FAMILY("envreg", 0, 31, b32, BLOCK, 21, 0),
+    FAMILY("envreg", 0, 31, b32, BLOCK, 0, 0),
     SCALAR("reserved_smem_offset_begin", b32, BLOCK, 76, 80),
     SCALAR("reserved_smem_offset_end", b32, BLOCK, 76, 80),
     SCALAR("reserved_smem_offset_cap", b32, BLOCK, 76, 80),

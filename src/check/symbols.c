@@ -1,5 +1,6 @@
 /* Making symbols, and speaking of them. */
 #include "check/checker.h"
+#include "check/special_registers.h"
 
 struct entry *new_entry(struct checker *checker, enum symbol_kind kind, struct name name,
                         struct span span)
@@ -18,7 +19,7 @@ struct entry *new_entry(struct checker *checker, enum symbol_kind kind, struct n
 const char *describe_symbol(const struct symbol *symbol)
 {
     static const char *const by_kind[] = {
-        [SYMBOL_UNKNOWN] = "undeclared",
+        [SYMBOL_UNKNOWN] = "declared",
         [SYMBOL_REGISTER] = "a register",
         [SYMBOL_SPECIAL] = "a special register",
         [SYMBOL_FUNCTION] = "a function",
@@ -73,6 +74,15 @@ void report_duplicate(struct checker *checker, const struct entry *entry, const 
                  "rename one, or give each its own { } scope, as inline asm "
                  "that may be repeated must");
     }
+}
+
+bool check_not_builtin(struct checker *checker, const struct symbol *symbol)
+{
+    if (!special_register_find(&checker->unit->names, symbol->name))
+        return true;
+    report(checker->unit, RULE_DUPLICATE_NAME, symbol->span, "'%s' is already a special register",
+           spell(checker, symbol->name));
+    return false;
 }
 
 void add_entry(struct checker *checker, struct entry *entry)

@@ -152,16 +152,23 @@ static void suggest_name(struct checker *checker, struct diagnostic *diagnostic,
     job_free(unit->job, search.best.text);
 }
 
-void report_undeclared(struct checker *checker, struct name name, struct span span)
+static void explain(struct checker *checker, struct diagnostic *diagnostic, struct name name)
 {
-    if (is_excused(checker, name))
-        return;
-    struct diagnostic *diagnostic = report(checker->unit, RULE_UNDECLARED_NAME, span,
-                                           "'%s' is not declared", spell(checker, name));
-    if (!diagnostic || explain_out_of_scope(checker, diagnostic, name))
+    if (explain_out_of_scope(checker, diagnostic, name))
         return;
     for (uint32_t i = checker->scopes.visible.count; i > 0; i--)
         if (explain_range(checker, diagnostic, name, checker->scopes.visible.items[i - 1]))
             return;
     suggest_name(checker, diagnostic, name);
+}
+
+struct diagnostic *report_undeclared(struct checker *checker, struct name name, struct span span)
+{
+    if (is_excused(checker, name))
+        return NULL;
+    struct diagnostic *diagnostic = report(checker->unit, RULE_UNDECLARED_NAME, span,
+                                           "'%s' is not declared", spell(checker, name));
+    if (diagnostic)
+        explain(checker, diagnostic, name);
+    return diagnostic;
 }
