@@ -21,10 +21,12 @@ struct attribute {
     struct attribute *next;
 };
 
-/* ".ptr .global .align 16" on a kernel parameter */
+/* ".ptr .global .align 16" after the type of a kernel parameter */
 struct pointee {
     struct span span;
+    bool has_ptr; /* ".align 16" may stand alone */
     enum space space;
+    enum type opaque; /* ".ptr .texref" */
     bool has_align;
     uint64_t align;
 };

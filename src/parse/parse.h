@@ -6,7 +6,8 @@
 #include "base/unit.h"
 
 struct parse_options {
-    bool keep_bodies; /* otherwise a body lasts only until the listener returns */
+    bool keep_bodies;  /* otherwise a body lasts only until the listener returns */
+    bool grammar_only; /* without the scanner's short cut for plain statements, to test that */
 };
 
 /* Reports every syntax error, and hands the listener what it could read. The listener, which may

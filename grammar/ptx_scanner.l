@@ -1,0 +1,247 @@
+/* The PTX scanner. INITIAL gives the parser its tokens, one by one.
+ *
+ * Nearly all of a real file is plain statements such as "add.s32 %r1, %r2, 4;". Where a statement
+ * may start, the parser switches to STATEMENT, whose rules take an operand at a time with its space
+ * and punctuation and build the statement themselves. At anything they do not know they rewind and
+ * leave the whole statement to the grammar, which alone defines the language and reports errors.
+ *
+ * No rule may make flex back up, which would slow every byte; the build checks that. So each
+ * prefix of a match needs a rule too, and those are marked "unfinished". */
+
+%top{
+#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wsign-compare"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+}
+
+%option reentrant prefix="ptx_yy" extra-type="struct scanner *"
+%option 8bit full nodefault warn never-interactive nounistd
+%option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
+
+%{
+#include "parse/plain.h"
+
+#define YY_DECL static int scan(yyscan_t yyscanner, struct scanner *scanner)
+#define YY_FATAL_ERROR(message) job_abort(ptx_yyget_extra(yyscanner)->job, JOB_OUT_OF_MEMORY, "%s", message)
+#define YY_INPUT(buffer, result, size) result = 0
+
+/* flex puts a NUL after each match. Nothing here needs it, and others read the text meanwhile. */
+#define YY_USER_ACTION *yy_cp = yyg->yy_hold_char;
+
+#define MATCH yy_bp, yy_cp
+#define OFFSET(pointer) ((uint32_t)((pointer) - scanner->text))
+#define TOKEN_WITH(kind, value) \
+    return scanner->last = (struct lexeme){{OFFSET(yytext), OFFSET(yytext + yyleng)}, value}, kind
+#define TOKEN(kind) TOKEN_WITH(kind, 0)
+#define TRIVIA(kind) if (scanner->keeps_trivia) TOKEN(kind)
+#define RESIZE(length) yyleng = (int)(length), scanner_seek(scanner, OFFSET(yytext + yyleng))
+
+#define GIVE_UP() scanner_seek(scanner, plain_abandon(scanner->parser))
+#define PLAIN(step, next) if (step(scanner->parser, MATCH)) BEGIN(next); else GIVE_UP()
+#define PLAIN_LAST(step) \
+    if (step(scanner->parser, MATCH)) plain_end(scanner->parser, yy_cp), BEGIN(STATEMENT); else GIVE_UP()
+%}
+
+%x STATEMENT GUARDED OPERAND ELEMENT
+
+space       [ \t\r\n\f]
+follow      [A-Za-z0-9_$]
+name        [A-Za-z]{follow}*|[_$%]{follow}+
+dotted      "."{follow}+("::"{follow}+)*
+hex         [0-9A-Fa-f]
+integer     (0[0-7]*|[1-9][0-9]*|0[xX]{hex}+|0[bB][01]+)U?
+fraction    [0-9]+"."[0-9]*|"."[0-9]+
+exponent    [eE][+-]?[0-9]+
+wide_space  \xC2[\xA0\xAD]|\xE2\x80[\x80-\x8F\xA8\xA9\xAF]|\xE2\x81[\x9F\xA0]|\xE3\x80\x80|\xEF\xBB\xBF
+
+_           {space}*
+mnemonic    [a-z]{follow}*{dotted}*
+decimal     -?(0|[1-9][0-9]*)
+hex_float   0f{hex}{8}|0d{hex}{16}
+address     "["{name}("+"{decimal})?"]"
+
+%%
+
+{space}+                    ;
+"//"[^\n\0]*                TRIVIA(T_COMMENT);
+"/*"                        {
+                                const char *close = strstr(yy_cp, "*/");
+                                RESIZE(close ? close + 2 - yytext : strlen(yytext));
+                                if (!close)
+                                    TOKEN(T_OPEN_COMMENT);
+                                TRIVIA(T_COMMENT);
+                            }
+"#"[^\n\0]*                 {
+                                if (!is_line_marker(MATCH))
+                                    TOKEN(T_PREPROCESSOR);
+                                TRIVIA(T_LINE_MARKER);
+                            }
+\"[^"\0]*\"                 TOKEN(T_STRING);
+\"[^"\0]*                   RESIZE(strcspn(yytext, "\r\n")); TOKEN(T_OPEN_STRING);
+"@@"[^\r\n\0]*              TOKEN(strncmp(yytext, "@@DWARF", 7) ? T_STRAY : T_DWARF);
+
+".version"                  TOKEN(T_VERSION);
+".target"                   TOKEN(T_TARGET);
+".address_size"             TOKEN(T_ADDRESS_SIZE);
+".file"                     TOKEN(T_FILE);
+".loc"                      TOKEN(T_LOC);
+".section"                  TOKEN(T_SECTION);
+".pragma"                   TOKEN(T_PRAGMA);
+".alias"                    TOKEN(T_ALIAS);
+".entry"                    TOKEN(T_ENTRY);
+".func"                     TOKEN(T_FUNC);
+".callprototype"            TOKEN(T_CALLPROTOTYPE);
+".branchtargets"            TOKEN_WITH(T_TARGETS, DIRECTIVE_BRANCHTARGETS);
+".calltargets"              TOKEN_WITH(T_TARGETS, DIRECTIVE_CALLTARGETS);
+".extern"                   TOKEN_WITH(T_LINKAGE, LINKAGE_EXTERN);
+".visible"                  TOKEN_WITH(T_LINKAGE, LINKAGE_VISIBLE);
+".weak"                     TOKEN_WITH(T_LINKAGE, LINKAGE_WEAK);
+".common"                   TOKEN_WITH(T_LINKAGE, LINKAGE_COMMON);
+".reg"                      TOKEN_WITH(T_REG, SPACE_reg);
+".const"                    TOKEN_WITH(T_SPACE, SPACE_const);
+".const["[0-9]+"]"          TOKEN_WITH(T_BANK, SPACE_const);
+".const["[0-9]*             RESIZE(6); TOKEN_WITH(T_SPACE, SPACE_const); /* unfinished */
+".global"                   TOKEN_WITH(T_SPACE, SPACE_global);
+".local"                    TOKEN_WITH(T_SPACE, SPACE_local);
+".param"                    TOKEN_WITH(T_SPACE, SPACE_param);
+".shared"                   TOKEN_WITH(T_SPACE, SPACE_shared);
+".tex"                      TOKEN_WITH(T_SPACE, SPACE_tex);
+".v"[24]                    TOKEN_WITH(T_VECTOR, yytext[2] - '0');
+".align"                    TOKEN(T_ALIGN);
+".ptr"                      TOKEN(T_PTR);
+".attribute"                TOKEN(T_ATTRIBUTE);
+".managed"                  TOKEN(T_MANAGED);
+".unified"                  TOKEN(T_UNIFIED);
+
+"WARP_SZ"|{integer}         TOKEN(T_INTEGER);
+0[fF]{hex}{8}               TOKEN(T_F32);
+0[dD]{hex}{16}              TOKEN(T_F64);
+{fraction}{exponent}?       TOKEN(T_F64);
+[0-9]+{exponent}            TOKEN(T_F64);
+
+{dotted}                    {
+                                int code = 0, kind = classify_dotted(MATCH, &code);
+                                TOKEN_WITH(kind, code);
+                            }
+{dotted}":"                 RESIZE(yyleng - 1); TOKEN(T_DOTTED); /* unfinished */
+{dotted}"::"                RESIZE(yyleng - 2); TOKEN(T_DOTTED); /* unfinished */
+
+([0-9]+|{fraction}){exponent}?{follow}*  TOKEN(T_BAD_NUMBER);
+([0-9]+|{fraction})[eE][+-]              TOKEN(T_BAD_NUMBER); /* unfinished */
+
+"call"                      TOKEN(T_CALL);
+"function_name"             TOKEN(T_FUNCTION_NAME);
+"inlined_at"                TOKEN(T_INLINED_AT);
+{name}                      TOKEN(T_NAME);
+
+"<<"                        TOKEN(T_SHL);
+">>"                        TOKEN(T_SHR);
+"<="                        TOKEN(T_LE);
+">="                        TOKEN(T_GE);
+"=="                        TOKEN(T_EQ);
+"!="                        TOKEN(T_NE);
+"&&"                        TOKEN(T_AND);
+"||"                        TOKEN(T_OR);
+[-+*/%&|^~!?:<>=@_,;(){}\[\]]  TOKEN_WITH(*yytext, *yytext);
+
+{wide_space}                TOKEN(T_WIDE_SPACE);
+[\xC0-\xFF][\x80-\xBF]*     TOKEN(T_STRAY);
+\0                          RESIZE(0); TOKEN(T_END);
+.                           TOKEN(T_STRAY);
+<<EOF>>                     {
+                                if (YY_START == INITIAL) {
+                                    yyleng = 0;
+                                    TOKEN(T_END);
+                                }
+                                GIVE_UP();
+                            }
+
+<STATEMENT>{
+    {_}"//"[^\n\0]*         plain_skip(scanner->parser, yy_cp);
+    {_}{name}":"            PLAIN(plain_label, STATEMENT);
+    {_}"@"!?{name}          PLAIN(plain_guard, GUARDED);
+    {_}("/"|"@"!?[_$%]?|[_$%])  GIVE_UP(); /* unfinished */
+}
+
+<STATEMENT,GUARDED>{
+    {_}"call"{dotted}*      GIVE_UP();
+    {_}{mnemonic}           PLAIN(plain_mnemonic, OPERAND);
+    {_}({name}|{mnemonic}("."|{dotted}"::"|{dotted}":"))  GIVE_UP(); /* unfinished */
+}
+
+<OPERAND>{
+    {_}{name}","            PLAIN(plain_name, OPERAND);
+    {_}{name}";"            PLAIN_LAST(plain_name);
+    {_}{decimal}","         PLAIN(plain_decimal, OPERAND);
+    {_}{decimal}";"         PLAIN_LAST(plain_decimal);
+    {_}{hex_float}","       PLAIN(plain_hex_float, OPERAND);
+    {_}{hex_float}";"       PLAIN_LAST(plain_hex_float);
+    {_}{address}","         PLAIN(plain_address, OPERAND);
+    {_}{address}";"         PLAIN_LAST(plain_address);
+    {_}"{"                  PLAIN(plain_open_vector, ELEMENT);
+    {_}";"                  PLAIN_LAST(plain_no_operands);
+    {_}[-[]?"%"?{follow}*("+"-?[0-9]*)?"]"?  GIVE_UP(); /* unfinished */
+}
+
+<ELEMENT>{
+    {_}{name}","            PLAIN(plain_name, ELEMENT);
+    {_}{name}"},"           PLAIN(plain_close_vector, OPERAND);
+    {_}{name}"};"           PLAIN_LAST(plain_close_vector);
+    {_}"%"?{follow}*"}"?    GIVE_UP(); /* unfinished */
+}
+
+<STATEMENT,GUARDED,OPERAND,ELEMENT>{
+    {space}+[_$%]?|.        GIVE_UP();
+}
+
+%%
+
+void *yyalloc(yy_size_t size, yyscan_t yyscanner)
+{
+    return job_alloc(yyget_extra(yyscanner)->job, size);
+}
+
+void *yyrealloc(void *memory, yy_size_t size, yyscan_t yyscanner)
+{
+    return job_resize(yyget_extra(yyscanner)->job, memory, size);
+}
+
+void yyfree(void *memory, yyscan_t yyscanner)
+{
+    job_free(yyget_extra(yyscanner)->job, memory);
+}
+
+void scanner_open(struct scanner *scanner, const struct source *source)
+{
+    *scanner = (struct scanner){.job = source->job, .text = source->text};
+    yylex_init_extra(scanner, &scanner->flex);
+    yy_scan_buffer(source->text, (yy_size_t)source->length + 2, scanner->flex);
+    scanner_seek(scanner, text_start(source));
+}
+
+void scanner_close(struct scanner *scanner)
+{
+    yylex_destroy(scanner->flex);
+}
+
+int scanner_next(struct scanner *scanner)
+{
+    return scan(scanner->flex, scanner);
+}
+
+void scanner_seek(struct scanner *scanner, uint32_t offset)
+{
+    struct yyguts_t *yyg = scanner->flex;
+    yyg->yy_c_buf_p = YY_CURRENT_BUFFER_LVALUE->yy_buf_pos = scanner->text + offset;
+    yyg->yy_hold_char = scanner->text[offset];
+    BEGIN(INITIAL);
+}
+
+void scanner_expect_statement(struct scanner *scanner)
+{
+    struct yyguts_t *yyg = scanner->flex;
+    BEGIN(STATEMENT);
+}

@@ -1,0 +1,83 @@
+#include "parse/input.h"
+
+#include "parse/scanner.h"
+
+struct file_kind {
+    const char *magic, *name, *help;
+};
+
+static const char extract[] = "'cuobjdump -ptx FILE' prints any PTX that it holds";
+static const char recode[] = "save it as UTF-8, or convert it with iconv";
+static const char unpack[] = "decompress it first";
+
+static const struct file_kind file_kinds[] = {
+    {"\177ELF", "an ELF file, such as a cubin or a host binary", extract},
+    {"\x50\xED\x55\xBA", "a fatbin", extract},
+    {"!<arch>\n", "a static library", extract},
+    {"BC\xC0\xDE", "LLVM bitcode", "compile it with 'llc -march=nvptx64'"},
+    {"\x1F\x8B", "compressed with gzip", unpack},
+    {"\x28\xB5\x2F\xFD", "compressed with zstd", unpack},
+    {"\3757zXZ", "compressed with xz", unpack},
+    {"PK\3\4", "a zip archive", unpack},
+    {"\xFF\xFE", "encoded as UTF-16 or UTF-32", recode},
+    {"\xFE\xFF", "encoded as UTF-16", recode},
+};
+
+static bool reject(struct unit *unit, const char *name, const char *help)
+{
+    add_help(unit,
+             report(unit, RULE_NOT_PTX, (struct span){0, 0}, "this file is %s, not PTX text", name),
+             "%s", help);
+    return false;
+}
+
+/* ASCII in UTF-16 with no byte order mark: every other byte is zero. */
+static bool looks_like_utf16(const char *text)
+{
+    return (text[0] && !text[1] && text[2] && !text[3] && text[4] && !text[5]) ||
+           (!text[0] && text[1] && !text[2] && text[3] && !text[4] && text[5]);
+}
+
+static bool looks_binary(const struct source *source)
+{
+    enum { SAMPLE = 256 };
+    uint32_t length = source->length < SAMPLE ? source->length : SAMPLE, controls = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)source->text[i];
+        controls += byte && byte < ' ' && (byte < '\t' || byte > '\r');
+    }
+    return controls > 3;
+}
+
+static bool is_blank_from(const struct source *source, uint32_t offset)
+{
+    while (offset < source->length && strchr(" \t\r\n\f", source->text[offset]))
+        offset++; /* strchr finds NUL too */
+    return offset == source->length;
+}
+
+bool input_is_text(struct unit *unit)
+{
+    const struct source *source = &unit->source;
+    for (const struct file_kind *kind = file_kinds; kind < file_kinds + COUNT_OF(file_kinds);
+         kind++)
+        if (!strncmp(source->text, kind->magic, strlen(kind->magic)))
+            return reject(unit, kind->name, kind->help);
+    if (looks_like_utf16(source->text))
+        return reject(unit, "encoded as UTF-16", recode);
+    if (looks_binary(source))
+        return reject(unit, "binary data", "PTX is the text that 'nvcc -ptx' writes");
+    if (is_blank_from(source, text_start(source))) {
+        add_help(unit, report(unit, RULE_NOT_PTX, (struct span){0, 0}, "this file is empty"),
+                 "a module starts with .version and .target");
+        return false;
+    }
+    uint32_t nul = (uint32_t)strlen(source->text);
+    if (is_blank_from(source, nul))
+        return true;
+    add_help(unit,
+             report(unit, RULE_NOT_PTX, (struct span){nul, nul + 1},
+                    "there is a NUL byte in the middle of the text"),
+             "a NUL may only end the file; were two outputs joined, each with its terminator?");
+    return false;
+}

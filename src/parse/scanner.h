@@ -1,0 +1,42 @@
+/* The scanner as the parser sees it. Other layers use parse/tokens.h. */
+#ifndef PTXKIT_PARSE_SCANNER_H
+#define PTXKIT_PARSE_SCANNER_H
+
+#include "base/source.h"
+
+#include <stdbool.h>
+
+struct parser;
+
+struct lexeme {
+    struct span span;
+    int code; /* which space, type, linkage, directive or punctuation; a vector's length */
+};
+
+struct scanner {
+    void *flex;
+    struct job *job;
+    char *text;
+    bool keeps_trivia;     /* comments and line markers */
+    struct parser *parser; /* gets the plain statements */
+    struct lexeme last;
+};
+
+/* The scanner must not move while it is open. Several may read one source at once. */
+void scanner_open(struct scanner *scanner, const struct source *source);
+void scanner_close(struct scanner *scanner);
+
+/* Gives one of the grammar's T_ tokens or a punctuation character, and sets `last`. */
+int scanner_next(struct scanner *scanner);
+
+void scanner_seek(struct scanner *scanner, uint32_t offset);
+
+/* The next scanner_next first builds all the plain statements that it finds. */
+void scanner_expect_statement(struct scanner *scanner);
+
+/* For the scanner's actions. */
+int classify_dotted(const char *begin, const char *end, int *code);
+bool is_line_marker(const char *begin, const char *end);
+uint32_t text_start(const struct source *source);
+
+#endif
