@@ -43,27 +43,6 @@ static bool check_lookup_handles(struct type_checker *checker,
     return false;
 }
 
-/* The layer is an integer even among float coordinates. */
-static bool check_layer(struct type_checker *checker, const struct signature *signature,
-                        const struct operand *coordinates)
-{
-    bool after_sample = has_modifier(signature, MOD_a2dms);
-    if (!after_sample && !has_modifier(signature, MOD_a1d) && !has_modifier(signature, MOD_a2d) &&
-        !has_modifier(signature, MOD_acube))
-        return true;
-    if (coordinates->kind != OPERAND_VECTOR)
-        return true;
-    const struct operand *layer = &coordinates->items[after_sample];
-    bool is_literal = operand_is_literal(layer);
-    if (is_literal ? layer->kind == OPERAND_INTEGER : binding_of(checker, layer)->type != TYPE_f32)
-        return true;
-    add_help(checker->unit,
-             report(checker->unit, is_literal ? RULE_LITERAL_TYPE : RULE_REGISTER_TYPE, layer->span,
-                    "the layer of a texture array is an integer, not a float"),
-             "give a .u32 layer, whatever the type of the other coordinates");
-    return false;
-}
-
 /* ptxas reads a lone .b32 register at the end as a depth to compare with, not as an offset. */
 static bool check_no_depth(struct type_checker *checker, const struct instruction *instruction)
 {
@@ -83,13 +62,13 @@ static bool check_no_depth(struct type_checker *checker, const struct instructio
 
 bool check_texture_lookup(struct type_checker *checker, struct instruction *instruction)
 {
-    const struct operand *result = &instruction->operands[0], *tuple = &instruction->operands[1];
+    const struct operand *result = &instruction->operands[0];
     if (result->kind == OPERAND_PAIR &&
         !check_gate(checker->unit, &checker->platform, gate_from(71, 60), result->items[1].span,
                     "a residency predicate"))
         return false;
     return check_lookup_handles(checker, instruction) &&
-           check_layer(checker, instruction->signature, &tuple->items[tuple->count - 1]) &&
+
            check_no_depth(checker, instruction);
 }
 
