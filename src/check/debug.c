@@ -90,6 +90,7 @@ static bool is_section_type(enum type type)
     return type_class(type) == CLASS_BITS && type != TYPE_b128;
 }
 
+/* ptxas looks only at the low 32 bits of a positive number. */
 static void check_integer(struct checker *checker, const struct datum *datum, enum type type)
 {
     unsigned bits = type_bits(type);
@@ -98,7 +99,7 @@ static void check_integer(struct checker *checker, const struct datum *datum, en
     if (is_negative && !require(checker, 75, 0, datum->span, "a negative number in a .section"))
         return;
     if (is_negative ? bits < 64 && value < -(INT64_C(1) << (bits - 1))
-                    : bits < 32 && datum->bits >> bits)
+                    : bits < 32 && (uint32_t)datum->bits >> bits)
         report(checker->unit, RULE_DEBUG_INFO, datum->span, "this number does not fit in a %s",
                type_name(type));
 }

@@ -98,7 +98,8 @@ static bool check_opaque(struct checker *checker, const struct declaration *decl
             checker, declaration,
             "a texture, sampler or surface belongs at module scope or in a kernel's parameters",
             "elsewhere, hold its handle in a .u64");
-    if (site == SITE_MODULE && declaration->space != SPACE_global)
+    if (site == SITE_MODULE && declaration->space != SPACE_global &&
+        !declaration->variables->dimension_count)
         return reject_space(checker, declaration,
                             "a texture, sampler or surface must be in .global", NULL);
     if (declaration->linkage == LINKAGE_COMMON)

@@ -50,12 +50,15 @@ void check_version(struct checker *checker, const struct directive *directive)
 {
     struct unit *unit = checker->unit;
     unsigned long long major = directive->numbers[0], minor = directive->numbers[1];
-    unsigned version = major < 100 && minor < 10 ? (unsigned)(10 * major + minor) : 0;
+    unsigned version = major < 100 && minor < 100 ? (unsigned)(10 * major + minor) : 0;
     checker->header.version_span = directive->span;
-    checker->types.platform.version = version_exists(version) ? version : 0;
-    if (version_exists(version))
+    checker->types.platform.version = 0;
+    if (major && version_exists(version)) {
+        /* ptxas lets 8.10 pass for 9.0, but gives it no feature of 9.0. */
+        checker->types.platform.version = minor < 10 ? version : 10 * (unsigned)major + 9;
         return;
-    if (version > NEWEST_VERSION || major > NEWEST_VERSION / 10) {
+    }
+    if (major >= NEWEST_VERSION / 10) {
         checker->types.platform.version = NEWEST_VERSION;
         checker->header.is_too_new = true;
         add_help(
