@@ -12,6 +12,15 @@ AM_PROG_AR
 LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 
+AM_CONDITIONAL([BUILD_SHARED], [test "$enable_shared" = yes])
+AM_CONDITIONAL([BUILD_STATIC], [test "$enable_static" = yes])
+AC_SUBST([LIBTOOL_OBJDIR], [$objdir])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
+# objcopy cannot hide the names in GCC's intermediate code.
+AS_IF([$CC -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1],
+      [PRELINK_FLAGS=-flinker-output=nolto-rel])
+AC_SUBST([PRELINK_FLAGS])
+
 AC_ARG_VAR([CC_FOR_BUILD], [C compiler for the table compiler, which runs during the build])
 AS_IF([test -z "$CC_FOR_BUILD"],
       [AS_IF([test "$cross_compiling" = yes], [CC_FOR_BUILD=cc], [CC_FOR_BUILD=$CC])])
@@ -20,6 +29,8 @@ AS_IF([test -z "$CC_FOR_BUILD"],
 AM_MISSING_PROG([FLEX], [flex])
 AM_MISSING_PROG([BISON], [bison])
 
+AC_SEARCH_LIBS([argp_parse], [argp], [], [AC_MSG_ERROR([argp is missing])])
+AC_SEARCH_LIBS([fts_open], [fts], [], [AC_MSG_ERROR([fts is missing])])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CUNIT], [cunit], [have_cunit=yes], [have_cunit=no])
 AM_CONDITIONAL([HAVE_CUNIT], [test "$have_cunit" = yes])
@@ -29,5 +40,5 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnin
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile src/api/ptxkit.pc])
 AC_OUTPUT

@@ -1,1 +1,2 @@
-EXTRA_DIST += examples/saxpy.ptx
+EXTRA_DIST += examples/README.md examples/autotools examples/bad examples/library \
+	examples/brighten.ptx examples/reduce.ptx examples/saxpy.ptx

@@ -10,13 +10,13 @@ AM_TESTS_ENVIRONMENT = \
 TESTS += testsuite/run-cases.sh
 
 if HAVE_CUNIT
-EXTRA_PROGRAMS += testsuite/run-expect
+check_PROGRAMS += testsuite/run-expect
 TESTS += testsuite/run-expect
 testsuite_run_expect_SOURCES = testsuite/run-expect.c $(UNIT_SOURCES)
 testsuite_run_expect_CFLAGS = $(AM_CFLAGS) -DEXPECT_DIRECTORY='"$(abs_top_srcdir)/testsuite/expect"'
 testsuite_run_expect_LDADD = $(UNIT_LIBS)
 
-EXTRA_PROGRAMS += testsuite/unit/rule_examples
+check_PROGRAMS += testsuite/unit/rule_examples
 TESTS += testsuite/unit/rule_examples
 testsuite_unit_rule_examples_SOURCES = testsuite/unit/rule_examples.c $(UNIT_SOURCES)
 testsuite_unit_rule_examples_LDADD = $(UNIT_LIBS)

@@ -2,8 +2,32 @@ libcore_la_SOURCES += \
 	src/api/check_unit.c src/api/check_unit.h \
 	src/api/fix.c src/api/fix.h \
 	src/api/printable.c src/api/printable.h \
+	src/api/ptxkit.c \
 	src/api/render.c src/api/render.h \
 	src/api/settings.c src/api/settings.h
+
+include_HEADERS = src/api/ptxkit.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = src/api/ptxkit.pc
+
+if BUILD_SHARED
+lib_LTLIBRARIES = libptxkit.la
+libptxkit_la_SOURCES =
+libptxkit_la_LIBADD = libcore.la
+libptxkit_la_LDFLAGS = -shared -version-info 1:0:0 -export-symbols-regex '^ptxkit_'
+endif
+
+# An archive has no export list, so its objects are linked into one and the other names made local.
+if BUILD_STATIC
+lib_LIBRARIES = libptxkit.a
+libptxkit_a_SOURCES =
+libptxkit_a_LIBADD = src/api/libptxkit.o
+endif
+src/api/libptxkit.o: libcore.la
+	$(AM_V_CCLD)$(CC) -r -nostdlib $(PRELINK_FLAGS) -Wl,-u,ptxkit_check -o $@.all \
+		$(LIBTOOL_OBJDIR)/libcore.a && \
+		$(OBJCOPY) --wildcard --keep-global-symbol='ptxkit_*' $@.all $@ && rm $@.all
+CLEANFILES += src/api/libptxkit.o
 
 libcore_la_SOURCES += src/base/align.c src/base/align.h
 if HAVE_CUNIT

@@ -2,6 +2,7 @@
 
 #include "api/printable.h"
 
+#include <argp.h>
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
@@ -55,7 +56,7 @@ void die(const char *format, ...)
     va_start(arguments, format);
     complain_with(format, arguments);
     va_end(arguments);
-    _exit(STATUS_TROUBLE); /* other threads may be running */
+    _exit(argp_err_exit_status); /* other threads may be running */
 }
 
 void *must_have(void *memory)
@@ -95,8 +96,14 @@ static void flush_output(void)
         die("cannot write the output");
 }
 
+void set_trouble_status(int status)
+{
+    argp_err_exit_status = status;
+}
+
 void set_up_console(void)
 {
+    set_trouble_status(STATUS_TROUBLE);
     /* A closed pipe and a file size limit then fail the write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -39,6 +39,9 @@ void print_output(const char *text, size_t length);
  * ends kept and other control bytes spelt out. */
 void append_for_stdout(struct buffer *out, const char *text, size_t length);
 
+/* The exit status of die and of a usage error, for a command that stands in for another tool. */
+void set_trouble_status(int status);
+
 /* Call it first. */
 void set_up_console(void);
 

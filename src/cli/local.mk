@@ -1,6 +1,6 @@
 AM_CPPFLAGS += $(JANSSON_CFLAGS)
 
-EXTRA_PROGRAMS += ptxkit
+bin_PROGRAMS += ptxkit
 ptxkit_LDADD = libcore.la $(JANSSON_LIBS)
 ptxkit_SOURCES = \
 	src/cli/batch.c src/cli/batch.h \
@@ -11,10 +11,34 @@ ptxkit_SOURCES = \
 	src/cli/inputs.c src/cli/inputs.h \
 	src/cli/main.c \
 	src/cli/options.c src/cli/options.h \
+	src/cli/order/order.c src/cli/order/order.h \
+	src/cli/order/pieces.c src/cli/order/pieces.h \
+	src/cli/ptxas/arguments.c src/cli/ptxas/arguments.h \
+	src/cli/ptxas/real.c src/cli/ptxas/real.h \
 	src/cli/replace.c src/cli/replace.h \
 	src/cli/rewrite.c src/cli/rewrite.h \
 	src/cli/task.c src/cli/task.h \
 	src/cli/unified.c src/cli/unified.h
 
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = src/cli/completion/ptxkit
+EXTRA_DIST += .pre-commit-hooks.yaml
+
+# GCC looks for "as" in the directory given with -B, and others for "ptxas" on the path.
+STAND_INS = as nvptx-none-as ptxas
+install-exec-hook:
+	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
+	for name in $(STAND_INS); do \
+		rm -f '$(DESTDIR)$(pkglibexecdir)'/$$name && \
+		ln -s -r '$(DESTDIR)$(bindir)'/`echo ptxkit | sed '$(transform)'` \
+			'$(DESTDIR)$(pkglibexecdir)'/$$name || exit; \
+	done
+uninstall-hook:
+	for name in $(STAND_INS); do rm -f '$(DESTDIR)$(pkglibexecdir)'/$$name; done
+
 # One line a command.
 ptxkit_SOURCES += src/cli/commands/check.c
+ptxkit_SOURCES += src/cli/commands/cfg.c
+ptxkit_SOURCES += src/cli/commands/explain.c
+ptxkit_SOURCES += src/cli/commands/as.c
+ptxkit_SOURCES += src/cli/commands/ptxas.c

@@ -23,6 +23,15 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
+/* The command that a link to ptxkit stands for by its name, or null. */
+static const struct command *linked_command(const char *program)
+{
+    const char *name = basename(program);
+    if (!strcmp(name, "nvptx-none-as"))
+        name = "as";
+    return !strcmp(name, "as") || !strcmp(name, "ptxas") ? find_command(name) : NULL;
+}
+
 static void print_help(FILE *stream)
 {
     fputs("Usage: ptxkit COMMAND [OPTION]... [FILE]...\n"
@@ -65,8 +74,10 @@ int main(int argc, char **argv)
     set_up_console();
     json_set_alloc_funcs(allocate_json, free);
     argp_program_version = PACKAGE_STRING;
-    argp_err_exit_status = STATUS_TROUBLE;
 
+    const struct command *linked = argc ? linked_command(argv[0]) : NULL;
+    if (linked)
+        return run(linked, argc, argv);
     if (argc < 2) {
         print_help(stderr);
         return STATUS_TROUBLE;

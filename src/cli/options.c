@@ -15,7 +15,7 @@ void usage_error(const char *format, ...)
     va_end(arguments);
     complain("%s", message);
     fprintf(stderr, "Try '%s --help' for more information.\n", command_name);
-    exit(STATUS_TROUBLE);
+    exit(argp_err_exit_status);
 }
 
 unsigned choose(const char *option, const char *word, const char *const *values)
@@ -86,7 +86,7 @@ static const struct {
       "-WRULE and -Wno-RULE switch a rule on and off; -Wall adds the heuristic rules; -Werror "
       "makes warnings errors",
       0}},
-    {OPTIONS_RULES, {NULL, 'W', "no-RULE", 0, "Switch off an error such as newer-version", 0}},
+    {OPTIONS_RULES, {NULL, 'W', "no-RULE", 0, "Switch off an error such as version-too-new", 0}},
     {OPTIONS_WARNINGS | OPTIONS_RULES,
      {"max-shown", KEY_MAX_SHOWN, "N", 0,
       "Show at most N errors and N warnings for a file (default 100; 0 shows all)", 0}},

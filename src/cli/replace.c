@@ -35,29 +35,61 @@ static bool write_and_close(int descriptor, const struct stat *old, const char *
     return close(descriptor) == 0 && is_written;
 }
 
-void replace_file(struct task *task, const char *text, size_t length)
+/* The temporary file is in the same directory, because only there is renaming atomic. */
+static void rename_into_place(struct task *task, const char *path, const struct stat *old,
+                              const char *text, size_t length)
 {
-    static const char failure[] = "cannot write it, so it is unchanged";
-    char path[PATH_MAX];
-    struct stat old;
-    if (!realpath(task->path, path) || stat(path, &old) != 0 || access(path, W_OK) != 0)
-        task_fail(task, failure);
-    if (!S_ISREG(old.st_mode))
-        job_abort(task->job, JOB_LIMIT, "%s: it is not a regular file", failure);
-    if (!(old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
-        job_abort(task->job, JOB_LIMIT, "%s: it is read-only", failure);
-
-    /* In the same directory, because only there is renaming atomic. */
     struct buffer name = {.job = task->job};
-    buffer_printf(&name, "%.*s/.ptxkit-XXXXXX", (int)(strrchr(path, '/') - path), path);
+    buffer_printf(&name, "%.*s.ptxkit-XXXXXX", (int)(basename(path) - path), path);
     char *temporary = buffer_string(&name);
     int descriptor = mkostemp(temporary, O_CLOEXEC);
     if (descriptor < 0)
-        task_fail(task, "cannot make a temporary file beside it, so it is unchanged");
-    if (!write_and_close(descriptor, &old, text, length) || rename(temporary, path) != 0) {
+        task_fail(task, "not written: cannot make a file in its directory");
+    if (!write_and_close(descriptor, old, text, length) || rename(temporary, path) != 0) {
         int error = errno;
         unlink(temporary);
         errno = error;
-        task_fail(task, failure);
+        task_fail(task, "not written");
+    }
+}
+
+void replace_file(struct task *task, const char *text, size_t length)
+{
+    char path[PATH_MAX];
+    struct stat old;
+    if (!realpath(task->path, path) || stat(path, &old) != 0)
+        task_fail(task, "not written");
+    if (!S_ISREG(old.st_mode))
+        job_abort(task->job, JOB_LIMIT, "not written: it is not a regular file");
+    if (!(old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+        job_abort(task->job, JOB_LIMIT, "not written: it is read-only");
+    if (access(path, W_OK) != 0)
+        task_fail(task, "not written");
+    rename_into_place(task, path, &old, text, length);
+}
+
+static void write_device(struct task *task, const char *text, size_t length)
+{
+    int descriptor = open(task->path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        task_fail(task, "not written");
+    bool is_written = write_all(descriptor, text, length);
+    if (close(descriptor) != 0 || !is_written)
+        task_fail(task, "not written");
+}
+
+void write_file(struct task *task, const char *text, size_t length)
+{
+    struct stat about;
+    if (stat(task->path, &about) != 0) {
+        mode_t mask = umask(0);
+        umask(mask);
+        about =
+            (struct stat){.st_mode = DEFFILEMODE & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
+        rename_into_place(task, task->path, &about, text, length);
+    } else if (S_ISREG(about.st_mode)) {
+        replace_file(task, text, length);
+    } else {
+        write_device(task, text, length);
     }
 }

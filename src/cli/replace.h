@@ -8,6 +8,9 @@
  * Aborts the task on failure. */
 void replace_file(struct task *task, const char *text, size_t length);
 
+/* The same for an output file, which may be new or a device. */
+void write_file(struct task *task, const char *text, size_t length);
+
 /* False, with errno set, on failure. */
 bool write_all(int descriptor, const char *text, size_t length);
 

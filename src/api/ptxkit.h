@@ -1,0 +1,81 @@
+/* libptxkit: check, format and normalize PTX that is in memory. See libptxkit(3).
+ *
+ * Any number of threads may call it at once, and may read one result together. It needs no
+ * set-up, opens no file, and never prints or exits. */
+#ifndef PTXKIT_H
+#define PTXKIT_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ptxkit_result ptxkit_result;
+typedef struct ptxkit_diagnostic ptxkit_diagnostic;
+
+/* The values are the command's exit codes. */
+typedef enum ptxkit_status {
+    PTXKIT_OK = 0,     /* no errors; there may be warnings */
+    PTXKIT_ERRORS = 1, /* errors in the input */
+    PTXKIT_FAILED = 2  /* a wrong option, a limit or no memory: the log says which */
+} ptxkit_status;
+
+typedef enum ptxkit_severity {
+    PTXKIT_NOTE = 0,
+    PTXKIT_WARNING = 1,
+    PTXKIT_ERROR = 2
+} ptxkit_severity;
+
+/* "1.0.0" */
+const char *ptxkit_version(void);
+
+/* `name` stands for the file in messages, and may be null. `text` needs no NUL after it.
+ * `options` is null, or a list that ends with a null, spelt as for the command with one word to
+ * an option: {"-Wall", "--arch=sm_90", NULL}. Nothing that is passed is used after the call.
+ *
+ * The result is null only when memory has run out, and the functions below take that null as a
+ * result that failed. */
+ptxkit_result *ptxkit_check(const char *name, const char *text, size_t length,
+                            const char *const *options);
+ptxkit_result *ptxkit_format(const char *name, const char *text, size_t length,
+                             const char *const *options);
+ptxkit_result *ptxkit_normalize(const char *name, const char *text, size_t length,
+                                const char *const *options);
+
+/* Frees the result, with every diagnostic and string that came from it. */
+void ptxkit_result_free(ptxkit_result *result);
+
+ptxkit_status ptxkit_result_status(const ptxkit_result *result);
+
+/* What the command would print on stderr: empty, never null, if there is nothing to say. */
+const char *ptxkit_result_log(const ptxkit_result *result);
+
+/* The formatted or normalized text, with a NUL after it; null unless the status is PTXKIT_OK,
+ * and after a check. `length` may be null. */
+const char *ptxkit_result_output(const ptxkit_result *result, size_t *length);
+
+/* The errors and warnings in source order, from index 0; null past the last. */
+const ptxkit_diagnostic *ptxkit_result_diagnostic(const ptxkit_result *result, size_t index);
+
+ptxkit_severity ptxkit_diagnostic_severity(const ptxkit_diagnostic *diagnostic);
+const char *ptxkit_diagnostic_rule(const ptxkit_diagnostic *diagnostic); /* "register-width" */
+const char *ptxkit_diagnostic_message(const ptxkit_diagnostic *diagnostic);
+const char *ptxkit_diagnostic_help(const ptxkit_diagnostic *diagnostic); /* or null */
+
+/* Both count from 1, and the column counts bytes. */
+size_t ptxkit_diagnostic_line(const ptxkit_diagnostic *diagnostic);
+size_t ptxkit_diagnostic_column(const ptxkit_diagnostic *diagnostic);
+
+/* The bytes of the text that it is about. */
+size_t ptxkit_diagnostic_offset(const ptxkit_diagnostic *diagnostic);
+size_t ptxkit_diagnostic_length(const ptxkit_diagnostic *diagnostic);
+
+/* Related places, such as a declaration, from index 0; null past the last. */
+const ptxkit_diagnostic *ptxkit_diagnostic_note(const ptxkit_diagnostic *diagnostic, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
