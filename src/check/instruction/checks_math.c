@@ -1,7 +1,20 @@
-/* Named checks of the control-flow and stack instructions. */
+/* Named checks of the conversion, control-flow and stack instructions. */
 #include "check/instruction/named_checks.h"
 
 enum { LARGEST_STACK_ALIGNMENT = 1 << 23 };
+
+/* Unlike other .b32 operands, this one takes no register of an integer or float type. */
+bool check_random_bits(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *bits = &instruction->operands[instruction->operand_count - 1];
+    enum type type = checker->bindings[bits->binding].type;
+    if (type == TYPE_b32)
+        return true;
+    report(checker->unit, RULE_REGISTER_TYPE, bits->span,
+           "'%s' is %s, but the random bits of cvt.rs must be in a .b32 register",
+           name_text(&checker->unit->names, bits->name), type_name(type));
+    return false;
+}
 
 bool check_branch_table(struct type_checker *checker, struct instruction *instruction)
 {

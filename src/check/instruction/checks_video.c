@@ -46,9 +46,13 @@ static bool has_shape(const char *selector, struct selector_shape shape)
 static bool selector_fits(struct type_checker *checker, const struct operand *operand,
                           const struct selector_rule *rule)
 {
+    struct unit *unit = checker->unit;
+    if (operand->kind == OPERAND_OFFSET) {
+        report(unit, RULE_OPERAND_KIND, operand->span, "a video instruction cannot take a sum");
+        return false;
+    }
     if (operand->kind != OPERAND_NAME || !operand->selector)
         return true;
-    struct unit *unit = checker->unit;
     const char *selector = atom_at(&unit->names, operand->selector)->text;
     if (has_shape(selector, rule->shapes[0]) || has_shape(selector, rule->shapes[1]))
         return true;
@@ -61,10 +65,10 @@ static bool selector_fits(struct type_checker *checker, const struct operand *op
 static bool selectors_fit(struct type_checker *checker, const struct instruction *instruction,
                           const struct selector_rule *result, const struct selector_rule *source)
 {
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (!selector_fits(checker, &instruction->operands[i], i ? source : result))
-            return false;
-    return true;
+    const struct operand *operands = instruction->operands;
+    return selector_fits(checker, &operands[0], result) &&
+           selector_fits(checker, &operands[1], source) &&
+           selector_fits(checker, &operands[2], source);
 }
 
 bool check_scalar_video(struct type_checker *checker, struct instruction *instruction)
