@@ -1,13 +1,16 @@
 #include "flow/condition.h"
 
 /* Past the first two the question is left undecided; past the last a copy is a value of its own. */
-enum { MAX_DEPTH = 12, MAX_EXPANSIONS = 96, MAX_COPIES = 8 };
+enum { MAX_DEPTH = 32, MAX_EXPANSIONS = 96, MAX_COPIES = 8 };
 
 struct reader {
     const struct flow *flow;
     const struct clue *clues;
     struct formula formula;
     unsigned depth, expansions;
+    struct expansion {
+        uint32_t value, term;
+    } expanded[MAX_EXPANSIONS];
 };
 
 /* A constant, or else a value. */
@@ -186,29 +189,22 @@ static uint32_t predicate_term(struct reader *reader, uint32_t number)
     const struct value *value = &reader->flow->values.items[number];
     if (value->kind != VALUE_WRITE && value->kind != VALUE_GUARDED)
         return opaque_term(reader, number);
+    for (unsigned i = 0; i < reader->expansions; i++)
+        if (reader->expanded[i].value == number)
+            return reader->expanded[i].term;
     if (reader->depth == MAX_DEPTH || reader->expansions == MAX_EXPANSIONS) {
         reader->formula.is_overfull = true;
         return TERM_TRUE;
     }
-    reader->expansions++;
+    struct expansion *expansion = &reader->expanded[reader->expansions++];
+    *expansion = (struct expansion){UNSET, TERM_TRUE};
     reader->depth++;
     uint32_t term = value->kind == VALUE_GUARDED
                         ? guarded_term(reader, value)
                         : write_term(reader, &reader->flow->steps.items[value->step], number);
     reader->depth--;
+    *expansion = (struct expansion){number, term};
     return term;
-}
-
-struct clue guard_clue(const struct flow *flow, const struct step *step, bool runs,
-                       const struct clue *later)
-{
-    bool is_negated = step->instruction->guard->flags & OPERAND_NOT;
-    return (struct clue){.later = later,
-                         .kind = CLUE_PREDICATE,
-                         .value = step_uses(flow, step)->value,
-                         .truth = runs != is_negated,
-                         .step = step,
-                         .runs = runs};
 }
 
 static bool is_set_before(const struct flow *flow, uint32_t value, uint32_t block)
@@ -234,48 +230,4 @@ enum possibility clues_can_hold(const struct flow *flow, const struct clue *clue
                             term_if(predicate_term(&reader, clue->value), clue->truth));
     }
     return formula_solve(&reader.formula);
-}
-
-/* The guard that decides the only way into a block, other than from the loop that it heads. */
-static const struct step *entry_guard(const struct flow *flow, uint32_t block, bool *taken)
-{
-    uint32_t parent = flow->dominators.parent[block];
-    struct list from = list_at(flow->graph.predecessors, block);
-    if (from.count > 2)
-        return NULL;
-    for (uint32_t i = 0; i < from.count; i++)
-        if (from.items[i] != parent && block_is_reachable(flow, from.items[i]) &&
-            !dominates(&flow->dominators, block, from.items[i]))
-            return NULL;
-    return edge_guard(flow, parent, block, taken);
-}
-
-uint32_t *find_guarded_blocks(struct flow *flow)
-{
-    uint32_t *nearest = ARENA_ARRAY(&flow->arena, uint32_t, flow->blocks.count);
-    for (uint32_t i = 1; i < flow->dominators.order.count; i++) {
-        uint32_t block = flow->dominators.order.items[i];
-        bool taken;
-        nearest[block] =
-            entry_guard(flow, block, &taken) ? block : nearest[flow->dominators.parent[block]];
-    }
-    return nearest;
-}
-
-const struct clue *branch_clues(const struct flow *flow, const uint32_t *guarded_blocks,
-                                uint32_t block, uint32_t limit, struct clue *room,
-                                const struct clue *later)
-{
-    for (unsigned i = 0; i < MAX_BRANCH_CLUES; i++) {
-        block = guarded_blocks[block];
-        if (dominates(&flow->dominators, block, limit))
-            break;
-        uint32_t parent = flow->dominators.parent[block];
-        bool taken = false;
-        const struct step *branch = edge_guard(flow, parent, block, &taken);
-        room[i] = guard_clue(flow, branch, taken, later);
-        later = &room[i];
-        block = parent;
-    }
-    return later;
 }

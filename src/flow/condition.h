@@ -31,12 +31,23 @@ enum possibility clues_can_hold(const struct flow *flow, const struct clue *clue
  * only by one outcome of a guard; or the entry block. */
 uint32_t *find_guarded_blocks(struct flow *flow);
 
-enum { MAX_BRANCH_CLUES = 16 };
+/* The next three put clues in `room`, which holds this many, and link them in front of `later`. */
+enum { MAX_CLUES = 18 };
 
-/* Adds to `later` the nearest guards that held on the way to a block, but none that also held on
- * the way to block `limit`. `room` holds MAX_BRANCH_CLUES. */
+/* The nearest guards that held on the way to a block, but not those on the way to block `limit`. */
 const struct clue *branch_clues(const struct flow *flow, const uint32_t *guarded_blocks,
                                 uint32_t block, uint32_t limit, struct clue *room,
                                 const struct clue *later);
+
+/* That a block is entered from its predecessor number `input`. */
+const struct clue *edge_clues(const struct flow *flow, const uint32_t *guarded_blocks,
+                              uint32_t block, uint32_t input, struct clue *room,
+                              const struct clue *later);
+
+/* That a use counts: its step runs, a selp picks it, the other side of and or or does not decide.
+ */
+const struct clue *use_clues(const struct flow *flow, const uint32_t *guarded_blocks,
+                             const struct step *step, const struct use *use, uint32_t limit,
+                             struct clue *room, const struct clue *later);
 
 #endif

@@ -62,7 +62,7 @@ static void put_definitions(struct drawing *drawing, const char *indent, const s
     if (reaching.has_more && block_is_reachable(drawing->flow, step->block))
         buffer_printf(drawing->out, "%sand perhaps elsewhere\\l", indent);
     struct unset_path path;
-    if (find_unset_path(&drawing->unset, step, guard, &path))
+    if (find_unset_path(&drawing->unset, step, guard, NULL, &path))
         buffer_printf(drawing->out, "%s%s\\l", indent,
                       guard->value == UNSET ? "never set" : "not set on every path");
 }

@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	src/flow/blocks.c \
 	src/flow/build.h \
+	src/flow/clues.c \
 	src/flow/comparison.c src/flow/comparison.h \
 	src/flow/condition.c src/flow/condition.h \
 	src/flow/dot.c src/flow/dot.h \
@@ -11,3 +12,14 @@ libcore_la_SOURCES += \
 	src/flow/solve.c src/flow/solve.h \
 	src/flow/ssa.c \
 	src/flow/unset.c src/flow/unset.h
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/graph
+TESTS += testsuite/unit/graph
+testsuite_unit_graph_SOURCES = testsuite/unit/graph.c $(UNIT_SOURCES)
+testsuite_unit_graph_LDADD = $(UNIT_LIBS)
+check_PROGRAMS += testsuite/unit/flow
+TESTS += testsuite/unit/flow
+testsuite_unit_flow_SOURCES = testsuite/unit/flow.c $(UNIT_SOURCES)
+testsuite_unit_flow_LDADD = $(UNIT_LIBS)
+endif

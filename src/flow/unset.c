@@ -1,7 +1,5 @@
 #include "flow/unset.h"
 
-#include "flow/condition.h"
-
 enum { MAX_DEPTH = 48, MAX_TRIALS = 128, TRIAL_COST = 16 };
 
 /* The search for one use. It goes back through the merges, collecting what each way implies. */
@@ -106,23 +104,13 @@ static bool reaches_unset_by_edge(struct walk *walk, struct place place, uint32_
 {
     const struct flow *flow = walk->flow;
     uint32_t from = list_at(flow->graph.predecessors, block).items[input];
-    struct clue edge = {.later = clues, .kind = CLUE_EDGE, .block = block, .input = input};
     if (edge_goes_back(flow, from, block)) {
         if (place.has_looped)
             return false;
-        edge.kind = CLUE_LOOP;
         place.has_looped = true;
     }
-    clues = &edge;
-
-    struct clue guard, branches[MAX_BRANCH_CLUES];
-    bool taken = false;
-    const struct step *branch = edge_guard(flow, from, block, &taken);
-    if (branch) {
-        guard = guard_clue(flow, branch, taken, clues);
-        clues = &guard;
-    }
-    clues = branch_clues(flow, walk->search->guarded_blocks, from, block, branches, clues);
+    struct clue room[MAX_CLUES];
+    clues = edge_clues(flow, walk->search->guarded_blocks, block, input, room, clues);
     return is_possible(walk, clues) && reaches_unset(walk, place, clues);
 }
 
@@ -165,39 +153,15 @@ static bool reaches_unset(struct walk *walk, struct place place, const struct cl
     return is_possible(walk, &skipped) && reaches_unset(walk, place, &skipped);
 }
 
-/* That the use matters: the step runs, and a selp picks it. */
-static const struct clue *use_clues(const struct flow *flow, const struct step *step,
-                                    const struct use *use, struct clue room[2],
-                                    const struct clue *clues)
-{
-    const struct instruction *instruction = step->instruction;
-    if (instruction->guard && use->operand != instruction->guard) {
-        room[0] = guard_clue(flow, step, true, clues);
-        clues = &room[0];
-    }
-    if (step->signature->opcode != OP_selp)
-        return clues;
-    const struct operand *operands = instruction->operands;
-    if (use->operand != &operands[1] && use->operand != &operands[2])
-        return clues;
-    bool is_negated = operands[3].flags & OPERAND_NOT;
-    room[1] = (struct clue){.later = clues,
-                            .kind = CLUE_PREDICATE,
-                            .value = value_read(flow, step, &operands[3]),
-                            .truth = (use->operand == &operands[1]) != is_negated};
-    return &room[1];
-}
-
 bool find_unset_path(struct unset_search *search, const struct step *step, const struct use *use,
-                     struct unset_path *path)
+                     const struct clue *afterwards, struct unset_path *path)
 {
     const struct flow *flow = search->flow;
     if (!search->may_be_unset[use->value])
         return false;
-    struct clue branches[MAX_BRANCH_CLUES], guards[2];
+    struct clue room[MAX_CLUES];
     const struct clue *clues =
-        branch_clues(flow, search->guarded_blocks, step->block, ENTRY_BLOCK, branches, NULL);
-    clues = use_clues(flow, step, use, guards, clues);
+        use_clues(flow, search->guarded_blocks, step, use, ENTRY_BLOCK, room, afterwards);
     struct walk walk = {search, flow, search->names, clues, path, MAX_TRIALS};
     return reaches_unset(
         &walk, (struct place){.value = use->value, .lanes = lanes_of(&walk, use->operand)}, clues);

@@ -2,7 +2,7 @@
 #ifndef PTXKIT_FLOW_UNSET_H
 #define PTXKIT_FLOW_UNSET_H
 
-#include "flow/flow.h"
+#include "flow/condition.h"
 
 struct unset_search {
     const struct flow *flow;
@@ -26,8 +26,9 @@ struct unset_path {
 
 struct unset_search unset_search_for(struct flow *flow, const struct names *names);
 
-/* False if there is no such path, and also if none is found in bounded time. */
+/* False if there is no such path, and also if none is found in bounded time. `afterwards`, which
+ * may be null, is what else must hold. */
 bool find_unset_path(struct unset_search *search, const struct step *step, const struct use *use,
-                     struct unset_path *path);
+                     const struct clue *afterwards, struct unset_path *path);
 
 #endif

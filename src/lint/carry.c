@@ -13,7 +13,8 @@ static const struct step *spoiling_call(const struct flow *flow, uint32_t value)
     return NULL;
 }
 
-static void check_is_set(struct linter *linter, const struct step *step, const struct use *use)
+/* False if it reported the step. */
+static bool check_is_set(struct linter *linter, const struct step *step, const struct use *use)
 {
     struct unit *unit = linter->unit;
     struct span span = step->instruction->mnemonic_span;
@@ -25,16 +26,17 @@ static void check_is_set(struct linter *linter, const struct step *step, const s
             "%s reads the carry flag, but a call does not preserve it", step->signature->name);
         add_note(unit, diagnostic, step_span(call), "the flag is lost here");
         add_help(unit, diagnostic, "%s after the call", advice);
-        return;
+        return false;
     }
     if (!linter->flow->reads_unset ||
-        !find_unset_path(shared_unset_search(linter), step, use, &path))
-        return;
+        !find_unset_path(shared_unset_search(linter), step, use, NULL, &path))
+        return true;
     struct diagnostic *diagnostic = report(
         unit, RULE_UNDEFINED_CARRY, span, "%s reads the carry flag, but %s", step->signature->name,
         use->value == UNSET ? "nothing before it sets it" : "it is not set on every path to here");
     note_unset_path(linter, diagnostic, &path);
     add_help(unit, diagnostic, "%s", advice);
+    return false;
 }
 
 /* `addc r, 0, 0` only copies the flag, and the chain goes on past it. */
@@ -61,16 +63,17 @@ void lint_carry(struct linter *linter)
         return;
     const struct step *before = NULL;
     uint32_t value_before = UNKNOWN;
+    bool was_set = true;
     for (uint32_t i = 0; i < flow->steps.count; i++) {
         const struct step *step = &flow->steps.items[i];
         if (!has_effect(step->signature, EFFECT_carry_in))
             continue;
         const struct use *use = step_uses(flow, step) + step_use_count(step) - 1;
         bool is_same = before && before->block == step->block && value_before == use->value;
-        if (!is_same)
-            check_is_set(linter, step, use);
-        else if (use->value > UNKNOWN && !step->instruction->guard && !before->instruction->guard &&
-                 adds_registers(before) && adds_registers(step))
+        if (!is_same || was_set)
+            was_set = check_is_set(linter, step, use);
+        if (is_same && was_set && use->value != UNKNOWN && !step->instruction->guard &&
+            !before->instruction->guard && adds_registers(before) && adds_registers(step))
             report_stale(linter, step, before);
         before = step;
         value_before = use->value;

@@ -53,7 +53,7 @@ void lint_constant_guards(struct linter *linter)
         const struct step *step = &flow->steps.items[i];
         if (!step->instruction->guard || guarded_blocks[step->block] == ENTRY_BLOCK)
             continue;
-        struct clue room[MAX_BRANCH_CLUES];
+        struct clue room[MAX_CLUES];
         check_guard(linter, step,
                     branch_clues(flow, guarded_blocks, step->block, ENTRY_BLOCK, room, NULL));
     }

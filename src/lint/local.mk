@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	src/lint/lint.c src/lint/lint.h \
 	src/lint/linter.h \
 	src/lint/literals.c \
+	src/lint/observed.c src/lint/observed.h \
 	src/lint/unreachable_code.c \
 	src/lint/unset_path.c src/lint/unset_path.h \
 	src/lint/unset_reads.c \
@@ -13,3 +14,14 @@ libcore_la_SOURCES += \
 EXTRA_DIST += src/lint/lints.def src/lint/hazard/lints.def
 
 include src/lint/hazard/local.mk
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/ignore
+TESTS += testsuite/unit/ignore
+testsuite_unit_ignore_SOURCES = testsuite/unit/ignore.c $(UNIT_SOURCES)
+testsuite_unit_ignore_LDADD = $(UNIT_LIBS)
+check_PROGRAMS += testsuite/unit/lint
+TESTS += testsuite/unit/lint
+testsuite_unit_lint_SOURCES = testsuite/unit/lint.c $(UNIT_SOURCES)
+testsuite_unit_lint_LDADD = $(UNIT_LIBS)
+endif

@@ -1,6 +1,6 @@
 /* Predicates, registers and results that are read before they are written. */
 #include "flow/solve.h"
-#include "lint/unset_path.h"
+#include "lint/observed.h"
 
 enum { MAX_WRITES_EXAMINED = 16 };
 
@@ -10,81 +10,14 @@ struct finding {
     const struct step *step;
     const struct use *use;
     enum certainty certainty;
+    /* These two are for WRITTEN_ON_SOME_PATHS. */
     struct unset_path path;
+    const struct step *observer;
 };
 
 static const struct binding *binding_of(const struct flow *flow, uint32_t reg)
 {
     return &flow->function->bindings[reg];
-}
-
-static bool writes_memory(const struct signature *signature)
-{
-    for (uint32_t i = 0; i < signature->operand_count; i++)
-        if (signature->operands[i].kind == SPEC_ADDRESS &&
-            signature->operands[i].access & ACCESS_WRITE)
-            return true;
-    return false;
-}
-
-/* A guard, an address, a store or a return. Compilers pass undefined arguments on purpose. */
-static bool is_observed(const struct step *step, const struct use *use)
-{
-    if (!use->operand)
-        return step->signature->opcode == OP_ret;
-    if (use->operand == step->instruction->guard || use->operand->kind == OPERAND_ADDRESS)
-        return true;
-    if (step->signature->opcode == OP_st)
-        return !step->write_count;
-    if (step->signature->opcode == OP_call)
-        return use->operand >= step->instruction->operands &&
-               use->operand < step->instruction->operands + step->instruction->operand_count;
-    return !step->write_count || writes_memory(step->signature);
-}
-
-/* False where an instruction may well drop the operand: a part that is packed with others, a
- * choice that is not taken, an accumulator that is told to start from zero. */
-static bool shapes_result(const struct step *step, const struct use *use)
-{
-    const struct operand *operands = step->instruction->operands;
-    switch (step->signature->opcode) {
-    case OP_mov:
-        return operands[1].kind != OPERAND_VECTOR;
-    case OP_selp:
-    case OP_slct:
-    case OP_prmt:
-        return use->operand != &operands[1] && use->operand != &operands[2];
-    case OP_bfi:
-        return use->operand != &operands[2];
-    case OP_call:
-        return false;
-    default:
-        return true;
-    }
-}
-
-static void *find_observed_values(struct linter *linter)
-{
-    struct flow *flow = linter->flow;
-    bool *marks = ARENA_ARRAY(&flow->arena, bool, flow->values.count);
-    for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
-         step++) {
-        const struct use *uses = step_uses(flow, step);
-        for (uint32_t i = 0; i < step_use_count(step); i++)
-            marks[uses[i].value] |= is_observed(step, &uses[i]);
-    }
-    mark_sources(flow, marks, shapes_result);
-    return marks;
-}
-
-static bool matters(struct linter *linter, const struct step *step, const struct use *use)
-{
-    if (is_observed(step, use))
-        return true;
-    if (!shapes_result(step, use))
-        return false;
-    const bool *observed = function_fact(linter, find_observed_values);
-    return memchr(observed + step->first_write, true, step->write_count);
 }
 
 /* wgmma ignores what its accumulators hold unless its one predicate operand is true. */
@@ -122,8 +55,8 @@ static enum rule rule_for(struct linter *linter, const struct finding *finding)
     bool is_certain = finding->certainty != WRITTEN_ON_SOME_PATHS;
     if (!use->operand)
         return is_certain ? RULE_UNDEFINED_RESULT : RULE_MAYBE_UNDEFINED_REGISTER;
-    if (!matters(linter, finding->step, use))
-        return is_certain ? RULE_UNDEFINED_READ : RULE_COUNT;
+    if (is_certain && !use_matters(linter, finding->step, use))
+        return RULE_UNDEFINED_READ;
     if (binding->type == TYPE_pred)
         return is_certain ? RULE_UNDEFINED_PREDICATE : RULE_MAYBE_UNDEFINED_PREDICATE;
     return is_certain ? RULE_UNDEFINED_REGISTER : RULE_MAYBE_UNDEFINED_REGISTER;
@@ -186,6 +119,9 @@ static void report_finding(struct linter *linter, enum rule rule, const struct f
     note_write(linter, diagnostic, finding);
     if (finding->certainty == WRITTEN_ON_SOME_PATHS) {
         note_unset_path(linter, diagnostic, &finding->path);
+        if (finding->observer != finding->step)
+            add_note(unit, diagnostic, step_span(finding->observer),
+                     "the value then reaches this %s", finding->observer->signature->name);
         add_help(unit, diagnostic, "give '%s' a value %s", name,
                  finding->path.is_partial ? "in every element" : "before the paths part");
     } else if (is_predicate) {
@@ -217,11 +153,14 @@ static enum rule examine(struct linter *linter, struct finding *finding)
         finding->certainty = NEVER_WRITTEN;
     else if (use->value == UNSET || precedes_every_write(flow, step, use))
         finding->certainty = WRITTEN_LATER;
-    else if (wants_partial_findings(linter, use) &&
-             find_unset_path(shared_unset_search(linter), step, use, &finding->path))
-        finding->certainty = WRITTEN_ON_SOME_PATHS;
     else
-        return RULE_COUNT;
+        finding->certainty = WRITTEN_ON_SOME_PATHS;
+    if (finding->certainty == WRITTEN_ON_SOME_PATHS) {
+        if (wants_partial_findings(linter, use))
+            finding->observer = find_harmful_path(linter, step, use, &finding->path);
+        if (!finding->observer)
+            return RULE_COUNT;
+    }
     return rule_for(linter, finding);
 }
 

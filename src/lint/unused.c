@@ -1,15 +1,12 @@
 /* Predicates and registers that nothing reads. */
 #include "flow/solve.h"
-#include "lint/linter.h"
+#include "lint/observed.h"
 
 /* Whether there is a reason to run it other than its results. */
 static bool has_side_effect(const struct signature *signature)
 {
-    for (uint32_t i = 0; i < signature->operand_count; i++)
-        if (signature->operands[i].kind == SPEC_ADDRESS &&
-            signature->operands[i].access & ACCESS_WRITE)
-            return true;
-    return signature->effects & ~(1U << EFFECT_varying | 1U << EFFECT_carry_in) ||
+    return writes_memory(signature) ||
+           signature->effects & ~(1U << EFFECT_varying | 1U << EFFECT_carry_in) ||
            has_modifier(signature, MOD_volatile);
 }
 
