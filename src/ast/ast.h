@@ -46,6 +46,7 @@ struct function {
     struct span span, name_span;
     enum linkage linkage;
     bool is_kernel, has_body;
+    bool is_local;   /* a prototype inside a body: its item comes before that function's */
     bool has_errors; /* in its syntax or types, so analyses must leave it alone */
     struct attribute *attributes;
     struct prototype prototype;

@@ -104,6 +104,7 @@ void add_tuning(struct parser *p, struct directive *directive)
 void end_prototype(struct parser *p, uint32_t end)
 {
     p->header->span.end = end;
+    p->header->is_local = p->scopes;
     p->header->has_errors = p->faulty;
     choose_arena(p);
     deliver(p, (struct item){ITEM_FUNCTION, p->header->span, .function = p->header});

@@ -147,7 +147,8 @@ static bool supply_semicolon(struct parser *p, struct cursor first, const struct
             : found->token == T_END ||
                   (starts_line(found) && can_start_statement(found->token) &&
                    (p->scopes || is_keyword(found->token)) && !is_one_of(peek(*found), ",)"));
-    if (p->scopes && found->token != T_SPACE && surely_starts_statement(found))
+    bool is_apart = found->span.begin > found->previous_span.end;
+    if (p->scopes && is_apart && found->token != T_SPACE && surely_starts_statement(found))
         is_next_statement = true;
     if (!p->expected[';'] || !is_next_statement)
         return false;
@@ -162,6 +163,21 @@ static bool supply_open_brace(struct parser *p, const struct cursor *found)
         return false;
     p->unclosed_braces++;
     repair(p, '{', found);
+    return true;
+}
+
+/* A directive such as .target ends where the next thing starts. If that is broken, the directive is
+ * still whole: any token that may follow it completes it, and is put back unread. */
+static bool complete_directive(struct parser *p, const struct cursor *found)
+{
+    bool is_complete = p->expected[T_PRAGMA] && !p->expected[T_TUNING];
+    if (!is_complete || found->span.begin == p->statement_begin ||
+        !(starts_line(found) || found->token == ';'))
+        return false;
+    bool faulty = p->faulty;
+    insert(p, T_PRAGMA, found->span.begin, 1);
+    resume(p, p->statement_begin);
+    p->faulty = faulty;
     return true;
 }
 
@@ -217,8 +233,15 @@ static uint32_t skip_statement(struct parser *p, struct cursor at)
 {
     bool ends_with_line = at.token == T_LOC || at.token == T_TARGET || at.token == T_FILE ||
                           at.token == T_PREPROCESSOR || at.token == T_DWARF;
+    bool has_block = (p->token == '{' || is_module_keyword(at.token)) && unclosed_braces(p) <= 0;
     uint32_t braces = 0;
     for (bool is_first = true; !at_end(&at); advance(&at), is_first = false) {
+        if (has_block && braces) {
+            braces += (uint32_t)((at.token == '{') - (at.token == '}'));
+            if (!braces && closes_scope(&at))
+                return at.span.end;
+            continue;
+        }
         if (!is_first && at.span.begin >= p->current.begin) {
             if (starts_line(&at) && (ends_with_line || at.previous == T_OPEN_STRING ||
                                      (surely_starts_statement(&at) && at.token != T_SPACE)))
@@ -262,12 +285,20 @@ static uint32_t skip_item(struct parser *p, struct cursor at, bool *has_body)
     return at.previous_span.end;
 }
 
+/* A brace that skipped text leaves unmatched must not be blamed on something else too. */
+static void discount_braces(struct parser *p, struct cursor at, uint32_t end)
+{
+    for (; at.span.begin < end && !at_end(&at); advance(&at))
+        p->unclosed_braces -= (at.token == '{') - (at.token == '}');
+}
+
 static void skip(struct parser *p, const struct cursor *first)
 {
     bool has_body = false;
     bool is_item = !p->scopes || first->token == T_SECTION;
     uint32_t end = is_item ? skip_item(p, *first, &has_body) : skip_statement(p, *first);
     add_broken(p, (struct span){first->span.begin, end});
+    discount_braces(p, *first, end);
     p->truncated |= cursor_at(p, end).token == T_END;
     if (has_body && !p->scopes)
         insert(p, T_SKIPPED_HEADER, end, 1);
@@ -284,8 +315,8 @@ void recover(struct parser *p)
 
     bool is_cut = p->token == T_OPEN_COMMENT || (p->token == T_END && p->scopes);
     if (!p->repaired && !is_cut &&
-        (supply_close_brace(p, &first) || supply_open_brace(p, &found) ||
-         supply_semicolon(p, first, &found)))
+        (complete_directive(p, &found) || supply_close_brace(p, &first) ||
+         supply_open_brace(p, &found) || supply_semicolon(p, first, &found)))
         return;
     if (at_end(&found)) {
         give_up_at_end(p, first.token);

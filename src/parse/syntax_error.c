@@ -194,6 +194,8 @@ static const struct token_phrase phrases[] = {
 static bool is_worth_listing(const bool *expected, int token)
 {
     bool can_end = expected[','] || expected[';'];
+    if (expected[T_PRAGMA] && token == T_TYPE)
+        return false;
     if (token == T_TYPE || token == T_DOTTED)
         return !can_end && !expected['+'] && !(token == T_DOTTED && expected[T_TYPE]);
     if (token == '>')
@@ -213,8 +215,10 @@ static const char *describe_expected(struct parser *p)
         return expected['[']      ? "an operand"
                : expected[T_NAME] ? "a name or a constant"
                                   : "a constant";
-    if (expected[T_ENTRY] || (expected[T_REG] && expected[')']))
-        return expected[T_ENTRY] ? "'.entry', '.func' or a variable" : "a parameter or ')'";
+    if (expected[T_ENTRY] && !expected[T_PRAGMA])
+        return "'.entry', '.func' or a variable";
+    if (expected[T_REG] && expected[')'])
+        return "a parameter or ')'";
 
     const char *listed[3];
     size_t count = 0;
@@ -225,7 +229,7 @@ static const char *describe_expected(struct parser *p)
         return arena_printf(p->arena, "%s, %s or %s", listed[0], listed[1], listed[2]);
     if (count == 2)
         return arena_printf(p->arena, "%s or %s", listed[0], listed[1]);
-    return count ? listed[0] : "something else";
+    return count ? listed[0] : "the end of the directive";
 }
 
 static void suggest_keyword(struct parser *p, struct diagnostic *diagnostic)
@@ -281,20 +285,24 @@ static const char *advice(const struct parser *p)
     const bool *expected = p->expected;
     if (p->token == T_F32 && expected[T_F64])
         return "a 0f literal takes no sign or operator; for a negative one, set its top bit";
-    if (p->token == T_FUNCTION_NAME || p->token == T_INLINED_AT ||
-        is_text(p, p->current, "WARP_SZ"))
+    if (expected[T_NAME] && (p->token == T_FUNCTION_NAME || p->token == T_INLINED_AT ||
+                             is_text(p, p->current, "WARP_SZ")))
         return "PTX reserves this word; choose another name";
     if (p->token == T_NAME && *found == '%' && found[1] <= '9' && found[1] >= '0' && expected['%'])
         return "this reads as a name; for a remainder, put a space after the '%'";
     if (p->token == T_NAME && *before == '+')
         return "an offset must be a constant and come last; compute any other sum with add first";
-    if ((p->token == '*' || p->token == '-' || p->token == T_SHL) && expected['+'])
+    if ((p->token == '*' || p->token == '-' || p->token == T_SHL) && expected['+'] &&
+        !expected['~'] && p->scopes)
         return "an operand cannot compute with a register; do that in an instruction of its own";
     if (p->token == T_DOTTED && expected[T_VECTOR] && found[1] == 'v' && found[2] <= '9')
         return "a variable can be a vector only of .v2 or .v4";
+    if (is_text(p, p->current, ".sreg"))
+        return "special registers are predefined; a module cannot declare one";
     if (p->token == ']' && *before == '[' && !expected[T_NAME])
         return "only an array's first size can be left out";
-    if ((p->token == T_ALIGN || p->token == T_VECTOR || p->token == T_SPACE) && !expected[T_TYPE])
+    if ((p->token == T_ALIGN || p->token == T_VECTOR || p->token == T_SPACE) && *before == '.' &&
+        expected[T_NAME])
         return "the order is state space, .align, vector length, type, name";
     return NULL;
 }
