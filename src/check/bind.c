@@ -23,9 +23,7 @@ uint32_t bind_entry(struct checker *checker, struct entry *entry)
     if (entry->bound_in != checker->body.serial) {
         entry->bound_in = checker->body.serial;
         entry->binding = new_binding(checker, &entry->symbol, NO_INDEX);
-        if (entry->symbol.kind == SYMBOL_FUNCTION)
-            note_function_use(checker, entry);
-        else if (entry->symbol.space == SPACE_shared)
+        if (entry->symbol.space == SPACE_shared)
             add_use(checker, entry);
     }
     return entry->binding;
@@ -114,9 +112,8 @@ static __attribute__((noinline)) uint32_t bind_name(struct checker *checker,
 {
     struct entry *entry = scope_find(&checker->scopes, operand->name);
     if (entry) {
-        checker->body.names_address |=
-            operand->kind != OPERAND_ADDRESS &&
-            (entry->symbol.kind == SYMBOL_FUNCTION || entry->symbol.space == SPACE_param);
+        checker->body.has_odd_address |=
+            operand->kind == OPERAND_ADDRESS || entry->symbol.kind != SYMBOL_REGISTER;
         return entry->is_range ? bind_member(checker, entry, operand->name.index)
                                : bind_entry(checker, entry);
     }
@@ -137,6 +134,8 @@ static inline void bind_named(struct checker *checker, struct operand *operand)
         if (!range->members[member])
             range->members[member] = new_binding(checker, &range->symbol, member);
         operand->binding = range->members[member];
+        if (operand->kind == OPERAND_ADDRESS && range->symbol.size != sizeof(uint64_t))
+            checker->body.has_odd_address = true;
     } else {
         operand->binding = bind_name(checker, operand);
     }

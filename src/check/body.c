@@ -53,16 +53,12 @@ static void declare_directive(struct checker *checker, const struct directive *d
 static void check_bound_instruction(struct checker *checker, struct instruction *instruction)
 {
     check_instruction(&checker->types, instruction);
-    if (!instruction->signature) {
+    if (!instruction->signature)
         checker->body.function->has_errors = true;
-    } else if (instruction->signature->opcode == OP_call) {
+    else if (instruction->signature->opcode == OP_call)
         check_call(checker, instruction);
-    } else {
-        if (checker->body.names_address)
-            check_addresses_taken(checker, instruction);
-        if (!checker->types.wide_addresses && !checker->header.is_legacy)
-            check_address_width(checker, instruction);
-    }
+    else if (checker->body.has_odd_address || instruction->signature->opcode == OP_cvta)
+        check_addresses(checker, instruction);
 }
 
 static void defer(struct checker *checker, struct statement *statement)
@@ -75,7 +71,7 @@ static void visit_instruction(struct checker *checker, struct statement *stateme
 {
     struct instruction *instruction = &statement->instruction;
     uint32_t forward_uses = checker->body.forward_uses.count;
-    checker->body.names_address = false;
+    checker->body.has_odd_address = false;
     if (instruction->guard)
         bind_operands(checker, instruction->guard, 1);
     bind_operands(checker, instruction->operands, instruction->operand_count);
@@ -159,6 +155,7 @@ static void visit_statement(struct checker *checker, struct statement *statement
 static void check_deferred(struct checker *checker)
 {
     const struct target *last = checker->types.platform.target;
+    checker->body.has_odd_address = false;
     for (uint32_t i = 0; i < checker->body.deferred.count; i++) {
         const struct deferred *deferred = &checker->body.deferred.items[i];
         checker->types.platform.target = deferred->target;

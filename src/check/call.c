@@ -206,6 +206,8 @@ static bool check_against(struct call *call, const struct symbol *declarer,
                           const struct prototype *prototype)
 {
     call->declarer = declarer;
+    if (declarer->kind == SYMBOL_FUNCTION)
+        note_function_use(call->checker, entry_of(declarer));
     return check_list(call, call->results, prototype->results, prototype->result_count,
                       ACCESS_WRITE) &&
            check_list(call, call->arguments, prototype->parameters, prototype->parameter_count,

@@ -35,7 +35,7 @@ struct body {
     struct entry *entry;
     uint32_t serial;
     uint32_t statement;
-    bool names_address; /* the statement names a function or a .param variable, not in brackets */
+    bool has_odd_address; /* the statement names more than registers and 64-bit pointers */
     struct arena scratch;
     size_t member_budget; /* how many more members of ranges may get a direct slot */
     VECTOR(struct binding) bindings;
@@ -120,7 +120,7 @@ void check_header_order(struct checker *checker, const struct item *item);
 void check_version(struct checker *checker, const struct directive *directive);
 void check_target(struct checker *checker, const struct directive *directive);
 void check_address_size(struct checker *checker, const struct directive *directive);
-void check_address_width(struct checker *checker, const struct instruction *instruction);
+
 void finish_header(struct checker *checker);
 
 /* symbols.c */
@@ -202,8 +202,8 @@ void check_body(struct checker *checker, struct function *function, struct entry
 /* targets.c */
 void check_target_list(struct checker *checker, const struct directive *directive);
 
-/* address_of.c */
-void check_addresses_taken(struct checker *checker, const struct instruction *instruction);
+/* addresses.c */
+void check_addresses(struct checker *checker, const struct instruction *instruction);
 
 /* call.c */
 void check_call(struct checker *checker, struct instruction *call);

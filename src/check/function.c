@@ -23,7 +23,7 @@ static bool identifiers_differ(const struct function *function, const struct fun
 }
 
 static void check_redeclaration(struct checker *checker, const struct function *function,
-                                const struct entry *old)
+                                struct entry *old)
 {
     struct unit *unit = checker->unit;
     const struct function *earlier = old->symbol.function;
@@ -46,6 +46,8 @@ static void check_redeclaration(struct checker *checker, const struct function *
             old->linkage == LINKAGE_EXTERN
                 ? ".extern is for functions of other modules; leave it out of a forward declaration"
                 : "give the first declaration the linkage that the function is to have");
+        if (function->linkage != LINKAGE_EXTERN)
+            old->linkage = function->linkage;
     } else if (identifiers_differ(function, earlier)) {
         diagnostic = report(unit, RULE_CONFLICTING_DECLARATION, span,
                             "'%s' was declared with another .unified identifier", name);

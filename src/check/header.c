@@ -196,21 +196,6 @@ void check_address_size(struct checker *checker, const struct directive *directi
         report_legacy(checker, directive->span, "32-bit addressing");
 }
 
-/* Without .address_size, the registers that hold global and generic addresses tell the size. */
-void check_address_width(struct checker *checker, const struct instruction *instruction)
-{
-    const struct signature *signature = instruction->signature;
-    for (uint32_t i = 0; i < instruction->operand_count && i < signature->operand_count; i++) {
-        const struct operand *operand = &instruction->operands[i];
-        const struct binding *base = &checker->types.bindings[operand->binding];
-        enum space space = signature->operands[i].space;
-        if (signature->operands[i].kind == SPEC_ADDRESS && operand->kind == OPERAND_ADDRESS &&
-            (space == SPACE_NONE || space == SPACE_global) && base->kind == SYMBOL_REGISTER &&
-            type_bits(base->type) == 32)
-            report_legacy(checker, operand->span, "32-bit addressing");
-    }
-}
-
 void finish_header(struct checker *checker)
 {
     const struct header *header = &checker->header;

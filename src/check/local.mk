@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	src/check/address_of.c \
+	src/check/addresses.c \
 	src/check/bind.c \
 	src/check/body.c \
 	src/check/call.c \

@@ -2,7 +2,10 @@
 
 void scopes_init(struct scopes *scopes, struct job *job, struct names *names)
 {
-    *scopes = (struct scopes){.job = job, .names = names, .numbered = {.job = job}};
+    *scopes = (struct scopes){.job = job,
+                              .names = names,
+                              .module_numbered = {.job = job},
+                              .function_numbered = {.job = job}};
 }
 
 void scopes_cover_atoms(struct scopes *scopes)
@@ -44,7 +47,11 @@ static struct entry *find_single(struct scopes *scopes, struct name name)
     const struct stem *stem = stem_at(scopes, name.stem);
     if (name.index == NO_INDEX)
         return stem->plain;
-    uint32_t place = stem->numbered ? map_get(&scopes->numbered, name_key(name)) : 0;
+    if (!stem->numbered)
+        return NULL;
+    uint32_t place = map_get(&scopes->function_numbered, name_key(name));
+    if (!place && stem->is_numbered_in_module)
+        place = map_get(&scopes->module_numbered, name_key(name));
     return place ? scopes->visible.items[place - 1] : NULL;
 }
 
@@ -103,7 +110,10 @@ static void add_numbered(struct scopes *scopes, struct entry *entry)
     entry->sibling = stem->numbered;
     stem->numbered = entry;
 
-    uint32_t *place = map_slot(&scopes->numbered, name_key(name));
+    bool in_module = scopes->depth == DEPTH_MODULE;
+    stem->is_numbered_in_module |= in_module;
+    uint32_t *place =
+        map_slot(in_module ? &scopes->module_numbered : &scopes->function_numbered, name_key(name));
     entry->shadowed = *place ? scopes->visible.items[*place - 1] : NULL;
     *place = entry->place;
 }
@@ -140,7 +150,9 @@ static void forget(struct scopes *scopes, const struct entry *entry)
     }
     struct name name = entry->symbol.name;
     stem_at(scopes, name.stem)->numbered = entry->sibling;
-    *map_slot(&scopes->numbered, name_key(name)) = entry->shadowed ? entry->shadowed->place : 0;
+    if (scopes->depth > DEPTH_FUNCTION)
+        *map_slot(&scopes->function_numbered, name_key(name)) =
+            entry->shadowed ? entry->shadowed->place : 0;
 }
 
 void scope_open(struct scopes *scopes)
@@ -153,5 +165,6 @@ void scope_close(struct scopes *scopes)
     while (scopes->visible.count &&
            in_this_scope(scopes, scopes->visible.items[scopes->visible.count - 1]))
         forget(scopes, scopes->visible.items[--scopes->visible.count]);
-    scopes->depth--;
+    if (--scopes->depth == DEPTH_MODULE)
+        map_clear(&scopes->function_numbered);
 }

@@ -32,7 +32,8 @@ struct entry {
 struct stem {
     struct entry *plain;    /* x */
     struct entry *range;    /* x<4> */
-    struct entry *numbered; /* x7: the latest one; `scopes.numbered` finds them all */
+    struct entry *numbered; /* x7: the latest one; the maps find them all */
+    bool is_numbered_in_module;
 };
 
 struct scopes {
@@ -40,7 +41,8 @@ struct scopes {
     struct names *names;
     VECTOR(struct stem) stems; /* by atom */
     VECTOR(struct entry *) visible;
-    struct map numbered; /* from a name to its place */
+    /* From a name to its place. The function's names are apart, so that their map stays small. */
+    struct map module_numbered, function_numbered;
     uint32_t depth;
 };
 
