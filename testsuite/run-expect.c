@@ -1,7 +1,7 @@
 /* Checks the annotated inputs below testsuite/expect, or below the paths given. */
 #include "api/check_unit.h"
 #include "api/render.h"
-#include "api/settings.h"
+#include "testsuite/flags.h"
 #include "testsuite/unit/harness.h"
 
 #include <fts.h>
@@ -53,18 +53,6 @@ static const char *take_until(struct sample *sample, const char **text, const ch
     return arena_string(&sample->unit->arena, *text - length, length);
 }
 
-static void read_flags(struct sample *sample, uint32_t line, const char *text)
-{
-    while (skip(&text, "") && *text) {
-        const char *flag = take_until(sample, &text, " \t");
-        if (skip(&text, "") && *text && *text != '-')
-            flag =
-                arena_printf(&sample->unit->arena, "%s=%s", flag, take_until(sample, &text, " "));
-        if (!settings_apply(&sample->settings, flag))
-            fault(sample, line, "%s", sample->settings.complaint);
-    }
-}
-
 /* One comment may announce several: error: a "words" warning: b */
 static void read_expectations(struct sample *sample, uint32_t line, const char *text)
 {
@@ -95,10 +83,7 @@ static void read_annotations(struct sample *sample)
             arena_string(&sample->unit->arena, source->text + span.begin, span.end - span.begin);
         while ((text = strstr(text, "//"))) {
             text += 2;
-            if (skip(&text, "flags:"))
-                read_flags(sample, line, text);
-            else
-                read_expectations(sample, line, text);
+            read_expectations(sample, line, text);
         }
     }
 }
@@ -139,6 +124,8 @@ static void check_sample(const char *path, size_t lines_before, const char *text
     char *copy = source_allocate(&sample.unit->source, lines_before + length);
     memset(copy, '\n', lines_before);
     memcpy(copy + lines_before, text, length);
+    if (!apply_flag_comments(sample.unit, &sample.settings))
+        fault(&sample, (uint32_t)lines_before + 1, "%s", sample.settings.complaint);
     read_annotations(&sample);
     for (uint32_t i = 0; i < sample.expected.count; i++)
         if (sample.expected.items[i].severity == SEVERITY_WARNING)

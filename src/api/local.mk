@@ -35,4 +35,9 @@ check_PROGRAMS += testsuite/unit/align
 TESTS += testsuite/unit/align
 testsuite_unit_align_SOURCES = testsuite/unit/align.c $(UNIT_SOURCES)
 testsuite_unit_align_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += testsuite/unit/render
+TESTS += testsuite/unit/render
+testsuite_unit_render_SOURCES = testsuite/unit/render.c $(UNIT_SOURCES)
+testsuite_unit_render_LDADD = $(UNIT_LIBS)
 endif

@@ -24,13 +24,12 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/completion/ptxkit
 EXTRA_DIST += .pre-commit-hooks.yaml
 
-# GCC looks for "as" in the directory given with -B, and others for "ptxas" on the path.
-STAND_INS = as nvptx-none-as ptxas
+# gcc/ is for GCC's -B. bin/ is for the path, where an "as" would hide the host's.
+STAND_INS = gcc/as bin/nvptx-none-as bin/ptxas
 install-exec-hook:
-	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
+	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)/gcc' '$(DESTDIR)$(pkglibexecdir)/bin'
 	for name in $(STAND_INS); do \
-		rm -f '$(DESTDIR)$(pkglibexecdir)'/$$name && \
-		ln -s -r '$(DESTDIR)$(bindir)'/`echo ptxkit | sed '$(transform)'` \
+		ln -s -r -f '$(DESTDIR)$(bindir)'/`echo ptxkit | sed '$(transform)'` \
 			'$(DESTDIR)$(pkglibexecdir)'/$$name || exit; \
 	done
 uninstall-hook:
@@ -38,6 +37,7 @@ uninstall-hook:
 
 # One line a command.
 ptxkit_SOURCES += src/cli/commands/check.c
+ptxkit_SOURCES += src/cli/commands/fmt.c
 ptxkit_SOURCES += src/cli/commands/cfg.c
 ptxkit_SOURCES += src/cli/commands/explain.c
 ptxkit_SOURCES += src/cli/commands/as.c

@@ -47,7 +47,7 @@ if [ -f "$libraries/libptxkit.so" ]; then
     exports_only_its_own --dynamic "$libraries/libptxkit.so"
     if command -v python3 > /dev/null && ! is_sanitized; then
         exits 1 python3 "$examples/library/check.py" "$examples/bad/register-width.ptx"
-        holds err "register-width.ptx:16:18: error: "
+        holds err "register-width.ptx:14:18: error: "
         exits 0 python3 "$examples/library/check.py" --normalize "$examples/saxpy.ptx"
         ptxkit normalize "$examples/saxpy.ptx" | cmp - out
     fi

@@ -1,6 +1,7 @@
 /* Each rule's bad example draws that rule, and its good example draws neither it nor an error. */
 #include "api/check_unit.h"
 #include "api/render.h"
+#include "testsuite/flags.h"
 #include "testsuite/unit/harness.h"
 
 #include <stdio.h>
@@ -12,18 +13,20 @@ static bool is_llvm_ir(const char *example)
 
 static struct unit *check_example(enum rule rule, const char *example)
 {
-    struct rule_settings *settings = job_zalloc(test_job(), 1, sizeof *settings);
-    settings->switches[rule] = SWITCH_ON;
+    struct settings *settings = job_zalloc(test_job(), 1, sizeof *settings);
+    settings->rules.switches[rule] = SWITCH_ON;
     bool is_module = strstr(example, ".version") != NULL;
     bool is_cuda = !is_module && strstr(example, "asm") != NULL;
-    struct unit *unit = unit_new(test_job(), is_cuda ? "example.cu" : "example.ptx", settings);
+    struct unit *unit =
+        unit_new(test_job(), is_cuda ? "example.cu" : "example.ptx", &settings->rules);
     if (!is_module && !is_cuda)
         example = arena_printf(&unit->arena,
                                ".version 9.2\n.target sm_90a\n.address_size 64\n"
                                ".visible .entry k()\n{\n%s\n}\n",
                                example);
     source_copy(&unit->source, example, strlen(example));
-    check_unit(unit, &(struct check_options){0}, NULL);
+    CU_ASSERT(apply_flag_comments(unit, settings));
+    check_unit(unit, &settings->checking, NULL);
     return unit;
 }
 

@@ -110,8 +110,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 int check_command(int argc, char **argv)
 {
     static const struct argp_option option_list[] = {
-        {"format", KEY_FORMAT, "FORMAT", 0, "text (default), or on stdout json, sarif or github",
-         0},
+        {"format", KEY_FORMAT, "FORMAT", 0, "text (default), json, sarif or github", 0},
         {"fix", KEY_FIX, NULL, 0, "Correct, in place, the errors that have only one reading", 0},
         {"summary", KEY_SUMMARY, NULL, 0, "End with a line of counts, as on a terminal", 0},
         {0},

@@ -73,21 +73,43 @@ static void list_rules(struct buffer *out)
     }
 }
 
-/* Comparing no more than an opcode's words lets "ldd.global.f32" find "ld". */
-static const char *nearest_name(const char *name)
+/* Mends the first word, if that makes an instruction: "ldd.global.f32" is not "add.global.f32". */
+static const char *nearest_mnemonic(struct job *job, const char *name)
 {
-    struct suggestion whole = suggestion_for(name, strlen(name));
-    struct suggestion first = suggestion_for(name, strcspn(name, "."));
-    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
-        suggestion_offer(&whole, rule_info(rule)->name);
+    struct arena arena = {.job = job};
+    struct buffer unwanted = {.job = job};
+    size_t length = strcspn(name, ".");
+    struct suggestion nearest = suggestion_for(name, length);
+    const char *best = NULL;
     for (enum opcode opcode = 1; opcode < OP_COUNT; opcode++) {
-        suggestion_offer(&whole, opcode_name(opcode));
-        suggestion_offer(&first, opcode_name(opcode));
+        const char *word = opcode_name(opcode);
+        word = arena_string(&arena, word, strcspn(word, "."));
+        struct suggestion trial = nearest;
+        if (!suggestion_offer(&trial, word))
+            continue;
+        const char *mended = arena_printf(&arena, "%s%s", word, name + length);
+        if (describe_instruction(mended, &unwanted)) {
+            nearest = trial;
+            best = mended;
+        }
     }
-    for (enum rule rule = 0; !whole.best && strlen(name) > 3 && rule < RULE_COUNT; rule++)
+    return best;
+}
+
+static const char *nearest_name(struct job *job, const char *name)
+{
+    const char *mnemonic = nearest_mnemonic(job, name);
+    if (mnemonic)
+        return mnemonic;
+    struct suggestion nearest = suggestion_for(name, strlen(name));
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        suggestion_offer(&nearest, rule_info(rule)->name);
+    for (enum opcode opcode = 1; opcode < OP_COUNT; opcode++)
+        suggestion_offer(&nearest, opcode_name(opcode));
+    for (enum rule rule = 0; !nearest.best && strlen(name) > 3 && rule < RULE_COUNT; rule++)
         if (strstr(rule_info(rule)->name, name))
             return rule_info(rule)->name;
-    return whole.best ? whole.best : first.best;
+    return nearest.best;
 }
 
 static void explain_name(struct task *task, const char *name)
@@ -98,7 +120,7 @@ static void explain_name(struct task *task, const char *name)
     bool is_instruction = *name && describe_instruction(name, &task->out);
     if (rule != RULE_COUNT || is_instruction)
         return;
-    const char *nearest = nearest_name(name);
+    const char *nearest = nearest_name(task->job, name);
     if (nearest)
         job_abort(task->job, JOB_LIMIT,
                   "no rule or instruction is named '%.60s'; did you mean '%s'?", name, nearest);

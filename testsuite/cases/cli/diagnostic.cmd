@@ -1,0 +1,2 @@
+ptxkit check clean.ptx
+ptxkit check wide.ptx
