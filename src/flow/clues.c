@@ -3,16 +3,25 @@
 
 enum { MAX_BRANCH_CLUES = MAX_CLUES - 2 };
 
+struct clue operand_clue(const struct flow *flow, const struct step *step,
+                         const struct operand *operand, bool truth, const struct clue *later)
+{
+    bool is_negated = operand->flags & OPERAND_NOT;
+    if (operand_is_literal(operand) && (operand->bits != 0) != truth)
+        return (struct clue){.later = later, .kind = CLUE_ABSURD};
+    return (struct clue){.later = later,
+                         .kind = CLUE_PREDICATE,
+                         .value = value_read(flow, step, operand),
+                         .truth = truth != is_negated};
+}
+
 struct clue guard_clue(const struct flow *flow, const struct step *step, bool runs,
                        const struct clue *later)
 {
-    bool is_negated = step->instruction->guard->flags & OPERAND_NOT;
-    return (struct clue){.later = later,
-                         .kind = CLUE_PREDICATE,
-                         .value = step_uses(flow, step)->value,
-                         .truth = runs != is_negated,
-                         .step = step,
-                         .runs = runs};
+    struct clue clue = operand_clue(flow, step, step->instruction->guard, runs, later);
+    clue.step = step;
+    clue.runs = runs;
+    return clue;
 }
 
 /* The guard that decides the only way into a block, other than from the loop that it heads. */
@@ -75,12 +84,22 @@ const struct clue *edge_clues(const struct flow *flow, const uint32_t *guarded_b
     return branch_clues(flow, guarded_blocks, from, block, room + 2, &room[branch != NULL]);
 }
 
-/* The predicate operand that must be `truth` for this use to affect the result, or null. */
-static const struct operand *selecting_operand(const struct step *step, const struct use *use,
-                                               bool *truth)
+static const struct operand *only_predicate(const struct instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].type == TYPE_pred)
+            return &instruction->operands[i];
+    return NULL;
+}
+
+const struct operand *selecting_operand(const struct step *step, const struct use *use, bool *truth)
 {
     const struct operand *operands = step->instruction->operands;
     enum opcode opcode = step->signature->opcode;
+    if (opcode == OP_wgmma && use->operand->access == ACCESS_UPDATE) {
+        *truth = true;
+        return only_predicate(step->instruction);
+    }
     bool is_logic = (opcode == OP_and || opcode == OP_or) && step->signature->types[0] == TYPE_pred;
     if (opcode != OP_selp && opcode != OP_setp && !is_logic)
         return NULL;
@@ -110,10 +129,6 @@ const struct clue *use_clues(const struct flow *flow, const uint32_t *guarded_bl
     const struct operand *selector = selecting_operand(step, use, &truth);
     if (!selector)
         return later;
-    bool is_negated = selector->flags & OPERAND_NOT;
-    room[1] = (struct clue){.later = later,
-                            .kind = CLUE_PREDICATE,
-                            .value = value_read(flow, step, selector),
-                            .truth = truth != is_negated};
+    room[1] = operand_clue(flow, step, selector, truth, later);
     return &room[1];
 }

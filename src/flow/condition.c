@@ -222,6 +222,8 @@ enum possibility clues_can_hold(const struct flow *flow, const struct clue *clue
     formula_init(&reader.formula);
     const struct clue *loop = NULL;
     for (const struct clue *clue = clues; clue; clue = clue->later) {
+        if (clue->kind == CLUE_ABSURD)
+            return IMPOSSIBLE;
         if (clue->kind == CLUE_LOOP)
             loop = clue;
         if (clue->kind == CLUE_PREDICATE &&

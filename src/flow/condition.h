@@ -7,6 +7,7 @@
 
 enum clue_kind {
     CLUE_PREDICATE, /* `value` is `truth` */
+    CLUE_ABSURD,    /* a constant is what it is not */
     CLUE_EDGE,      /* `block` was entered from its predecessor number `input` */
     CLUE_LOOP,      /* the clues beyond this are from a later trip round the loop at `block` */
 };
@@ -20,6 +21,13 @@ struct clue {
     const struct step *step; /* whose guard it is, if it is a guard */
     bool runs;
 };
+
+struct clue operand_clue(const struct flow *flow, const struct step *step,
+                         const struct operand *operand, bool truth, const struct clue *later);
+
+/* The predicate operand that must be `truth` for this use to affect the result, or null. */
+const struct operand *selecting_operand(const struct step *step, const struct use *use,
+                                        bool *truth);
 
 /* That a guarded step runs, or does not. */
 struct clue guard_clue(const struct flow *flow, const struct step *step, bool runs,
@@ -44,8 +52,7 @@ const struct clue *edge_clues(const struct flow *flow, const uint32_t *guarded_b
                               uint32_t block, uint32_t input, struct clue *room,
                               const struct clue *later);
 
-/* That a use counts: its step runs, a selp picks it, the other side of and or or does not decide.
- */
+/* That a use counts: its step runs, and any selecting operand picks it. */
 const struct clue *use_clues(const struct flow *flow, const uint32_t *guarded_blocks,
                              const struct step *step, const struct use *use, uint32_t limit,
                              struct clue *room, const struct clue *later);

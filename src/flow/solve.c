@@ -163,6 +163,15 @@ void mark_sources(struct flow *flow, bool *marks,
     }
 }
 
+const bool *find_read_values(struct flow *flow)
+{
+    bool *is_read = ARENA_ARRAY(&flow->arena, bool, flow->values.count);
+    for (uint32_t i = 0; i < flow->uses.count; i++)
+        is_read[flow->uses.items[i].value] = true;
+    mark_sources(flow, is_read, NULL);
+    return is_read;
+}
+
 static void mark_ancestors(const struct flow *flow, struct marking *marking, uint32_t block)
 {
     mark(marking, block);

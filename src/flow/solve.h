@@ -47,6 +47,9 @@ uint64_t *solve_forward(struct flow *flow, struct block_problem *problem, uint64
 void mark_sources(struct flow *flow, bool *marks,
                   bool (*passes)(const struct step *step, const struct use *use));
 
+/* For each value, whether some use can read it. */
+const bool *find_read_values(struct flow *flow);
+
 struct control {
     /* Of the reversed graph, where an endless loop has an edge to the exit block. */
     struct dominators post_dominators;

@@ -14,16 +14,10 @@ struct walk {
 
 struct place {
     uint32_t value;
-    unsigned lanes; /* the elements of a vector that are still wanted */
+    unsigned lanes; /* the parts of a vector or a .param variable that are still wanted */
     unsigned depth;
     bool has_looped, is_partial;
 };
-
-static bool passes_unset(const struct flow *flow, const struct value *merge)
-{
-    return merge->kind != VALUE_PARTIAL ||
-           flow->function->bindings[merge->reg].kind == SYMBOL_REGISTER;
-}
 
 static const bool *find_maybe_unset(struct flow *flow)
 {
@@ -32,7 +26,7 @@ static const bool *find_maybe_unset(struct flow *flow)
     uint32_t edge_count = 0;
     for (uint32_t i = 0; i < flow->values.count; i++) {
         struct list inputs = value_inputs(flow, &flow->values.items[i]);
-        for (uint32_t j = 0; j < inputs.count && passes_unset(flow, &flow->values.items[i]); j++)
+        for (uint32_t j = 0; j < inputs.count; j++)
             edges[edge_count++] = (struct edge){inputs.items[j], i};
     }
     struct lists merges = lists_from_edges(arena, flow->values.count, edges, edge_count);
@@ -55,17 +49,44 @@ struct unset_search unset_search_for(struct flow *flow, const struct names *name
                                  flow_budget(flow)};
 }
 
-static unsigned lanes_of(const struct walk *walk, const struct operand *operand)
+static unsigned element_lanes(const struct walk *walk, unsigned vector,
+                              const struct operand *operand)
 {
-    const struct binding *binding = &walk->flow->function->bindings[operand ? operand->binding : 0];
-    if (!operand || !binding->vector || binding->kind != SYMBOL_REGISTER)
-        return 1;
-    unsigned all = (1U << binding->vector) - 1;
-    if (operand->kind != OPERAND_NAME || !operand->selector)
-        return all;
     static const char letters[] = "xyzwrgba";
-    const char *letter = strchr(letters, atom_at(walk->names, operand->selector)->text[1]);
-    return letter ? 1U << (letter - letters) % 4 : all;
+    const char *letter = operand && operand->kind == OPERAND_NAME && operand->selector
+                             ? strchr(letters, atom_at(walk->names, operand->selector)->text[1])
+                             : NULL;
+    return letter ? 1U << (letter - letters) % 4 : (1U << vector) - 1;
+}
+
+/* A .param variable is followed in units of its alignment, since padding is smaller than that. */
+static unsigned unit_lanes(const struct symbol *symbol, const struct step *step,
+                           const struct operand *operand)
+{
+    enum { MAX_UNITS = 16 };
+    uint64_t unit = symbol->align ? symbol->align : 1;
+    uint64_t count = (symbol->size + unit - 1) / unit;
+    if (count < 2 || count > MAX_UNITS)
+        return 1;
+    const struct signature *signature = step->signature;
+    if (!operand || operand->kind != OPERAND_ADDRESS || (uint64_t)operand->offset >= symbol->size)
+        return (1U << count) - 1;
+    uint64_t size =
+        type_bits(signature->types[0]) / 8 * (signature->vector ? signature->vector : 1);
+    uint64_t first = (uint64_t)operand->offset / unit,
+             end = ((uint64_t)operand->offset + size + unit - 1) / unit;
+    return (1U << (end < count ? end : count)) - (1U << first);
+}
+
+static unsigned lanes_of(const struct walk *walk, uint32_t reg, const struct step *step,
+                         const struct operand *operand)
+{
+    if (reg == walk->flow->carry)
+        return 1;
+    const struct binding *binding = &walk->flow->function->bindings[reg];
+    if (binding->kind == SYMBOL_VARIABLE)
+        return unit_lanes(binding->symbol, step, operand);
+    return binding->vector ? element_lanes(walk, binding->vector, operand) : 1;
 }
 
 static bool spend(struct walk *walk, size_t work)
@@ -144,7 +165,8 @@ static bool reaches_unset(struct walk *walk, struct place place, const struct cl
 
     place.value = value_inputs(flow, value).items[1];
     if (value->kind == VALUE_PARTIAL) {
-        unsigned written = place.lanes & lanes_of(walk, value->operand);
+        unsigned written = place.lanes & lanes_of(walk, value->reg, &flow->steps.items[value->step],
+                                                  value->operand);
         place.lanes &= ~written;
         place.is_partial |= written != 0;
         return place.lanes && reaches_unset(walk, place, clues);
@@ -164,5 +186,7 @@ bool find_unset_path(struct unset_search *search, const struct step *step, const
         use_clues(flow, search->guarded_blocks, step, use, ENTRY_BLOCK, room, afterwards);
     struct walk walk = {search, flow, search->names, clues, path, MAX_TRIALS};
     return reaches_unset(
-        &walk, (struct place){.value = use->value, .lanes = lanes_of(&walk, use->operand)}, clues);
+        &walk,
+        (struct place){.value = use->value, .lanes = lanes_of(&walk, use->reg, step, use->operand)},
+        clues);
 }

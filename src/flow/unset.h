@@ -21,7 +21,7 @@ struct unset_path {
         bool runs;
     } turns[MAX_TURNS];
     uint32_t turn_count;
-    bool is_partial; /* other elements of the vector were written */
+    bool is_partial; /* other parts of the vector or variable were written */
 };
 
 struct unset_search unset_search_for(struct flow *flow, const struct names *names);

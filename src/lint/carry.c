@@ -79,3 +79,25 @@ void lint_carry(struct linter *linter)
         value_before = use->value;
     }
 }
+
+/* Long sums often end with a needless .cc, so only the start of a chain is reported. */
+void lint_lost_carries(struct linter *linter)
+{
+    struct flow *flow = linter->flow;
+    if (!(flow->effects >> EFFECT_carry_out & 1))
+        return;
+    const bool *is_read = find_read_values(flow);
+    for (uint32_t i = 0; i < flow->steps.count && !is_read[UNKNOWN]; i++) {
+        const struct step *step = &flow->steps.items[i];
+        if (!has_effect(step->signature, EFFECT_carry_out) ||
+            has_effect(step->signature, EFFECT_carry_in) ||
+            is_read[step->first_write + step->write_count - 1])
+            continue;
+        struct diagnostic *diagnostic =
+            report(linter->unit, RULE_UNUSED_CARRY, step->instruction->mnemonic_span,
+                   "%s sets the carry flag, but nothing reads it", step->signature->mnemonic);
+        add_help(
+            linter->unit, diagnostic,
+            "take it into the next word with addc, subc or madc, before anything sets it again");
+    }
+}

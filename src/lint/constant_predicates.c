@@ -8,6 +8,12 @@ static const char *truth_text(bool truth)
     return truth ? "true" : "false";
 }
 
+static struct span comparison_span(const struct step *step)
+{
+    const struct operand *operands = step->instruction->operands;
+    return (struct span){operands[1].span.begin, operands[2].span.end};
+}
+
 static void check_same_operands(struct linter *linter, const struct step *step, unsigned outcomes)
 {
     const struct operand *operands = step->instruction->operands;
@@ -15,8 +21,7 @@ static void check_same_operands(struct linter *linter, const struct step *step, 
     if ((outcomes & possible) && (outcomes & possible) != possible)
         return; /* a test for NaN */
     struct diagnostic *diagnostic =
-        report(linter->unit, RULE_CONSTANT_PREDICATE,
-               (struct span){operands[1].span.begin, operands[2].span.end},
+        report(linter->unit, RULE_CONSTANT_PREDICATE, comparison_span(step),
                "'%s' is compared with itself, so the comparison is always %s",
                reg_text(linter, operands[1].binding), truth_text(outcomes & possible));
     add_help(linter->unit, diagnostic, "%s",
@@ -43,41 +48,88 @@ static const struct step *zero_extension(const struct flow *flow, uint32_t numbe
     return type_class(source) == CLASS_UNSIGNED && *bits < type_bits(type) ? step : NULL;
 }
 
-static void check_against_constant(struct linter *linter, const struct step *step,
-                                   unsigned outcomes, const struct operand *variable,
-                                   const struct operand *constant)
+/* The step that made the value, if it has this opcode and an integer for its last operand. */
+static const struct step *made_with_constant(const struct flow *flow, uint32_t number,
+                                             enum opcode opcode, uint64_t *constant)
 {
-    struct unit *unit = linter->unit;
-    enum type type = step->signature->types[0];
-    struct interval where = interval_where(type, outcomes, constant->bits);
-    struct span span = {step->instruction->operands[1].span.begin,
-                        step->instruction->operands[2].span.end};
-    if (where.is_empty || where.extent == where.mask) {
-        struct diagnostic *diagnostic =
-            report(unit, RULE_CONSTANT_PREDICATE, span, "the comparison is %s for every %s value",
-                   truth_text(!where.is_empty), type_name(type));
-        if (!constant->bits)
-            add_help(unit, diagnostic, "an unsigned value is never negative: compare it as %s",
-                     type_name(type_of_class(CLASS_SIGNED, type_bits(type))));
-        return;
-    }
-    /* Only a negative constant shows a lost sign; compilers leave other such tests behind. */
-    unsigned bits = 0;
+    const struct value *value = &flow->values.items[number];
+    if (value->kind != VALUE_WRITE || flow->steps.items[value->step].signature->opcode != opcode)
+        return NULL;
+    const struct step *step = &flow->steps.items[value->step];
+    const struct operand *last = &step->instruction->operands[step->instruction->operand_count - 1];
+    *constant = last->bits;
+    return last->kind == OPERAND_INTEGER && step->write_count == 1 ? step : NULL;
+}
+
+static void check_masked(struct linter *linter, const struct step *step,
+                         const struct operand *variable, bool is_equal, uint64_t constant)
+{
+    uint64_t mask = 0;
     const struct step *source =
-        (int64_t)constant->bits < 0
-            ? zero_extension(linter->flow, value_read(linter->flow, step, variable), type, &bits)
-            : NULL;
-    struct interval held = {0, (UINT64_C(1) << bits) - 1, where.mask, false};
-    bool can_hold = intervals_meet(held, where);
-    if (!source || (can_hold && intervals_meet(held, interval_complement(where))))
+        made_with_constant(linter->flow, value_read(linter->flow, step, variable), OP_and, &mask);
+    if (!source || !(constant & ~mask))
         return;
     struct diagnostic *diagnostic =
-        report(unit, RULE_CONSTANT_PREDICATE, span,
+        report(linter->unit, RULE_CONSTANT_PREDICATE, comparison_span(step),
+               "the constant has a bit that '%s' never has, so the comparison is always %s",
+               reg_text(linter, variable->binding), truth_text(!is_equal));
+    add_note(linter->unit, diagnostic, step_span(source), "that bit is cleared here");
+}
+
+/* Only a test for a negative value shows a lost sign; compilers leave other such tests behind. */
+static void check_lost_sign(struct linter *linter, const struct step *step,
+                            const struct operand *variable, struct interval where)
+{
+    struct unit *unit = linter->unit;
+    unsigned bits = 0;
+    const struct step *source = zero_extension(
+        linter->flow, value_read(linter->flow, step, variable), step->signature->types[0], &bits);
+    if (!source)
+        return;
+    struct interval held = {0, (UINT64_C(1) << bits) - 1, where.mask, false};
+    bool can_hold = intervals_meet(held, where);
+    if (can_hold && intervals_meet(held, interval_complement(where)))
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_CONSTANT_PREDICATE, comparison_span(step),
                "'%s' is between 0 and %u, so the comparison is always %s",
                reg_text(linter, variable->binding), (unsigned)held.extent, truth_text(can_hold));
     add_note(unit, diagnostic, step_span(source), "it is extended with zeros here");
     add_help(unit, diagnostic, "read it as %s to keep its sign",
              type_name(type_of_class(CLASS_SIGNED, bits)));
+}
+
+static void check_against_constant(struct linter *linter, const struct step *step,
+                                   unsigned outcomes, const struct operand *variable,
+                                   uint64_t constant)
+{
+    enum type type = step->signature->types[0];
+    struct interval where = interval_where(type, outcomes, constant);
+    if (where.is_empty || where.extent == where.mask) {
+        struct diagnostic *diagnostic =
+            report(linter->unit, RULE_CONSTANT_PREDICATE, comparison_span(step),
+                   "the comparison is %s for every %s value", truth_text(!where.is_empty),
+                   type_name(type));
+        if (!constant)
+            add_help(linter->unit, diagnostic,
+                     "an unsigned value is never negative: compare it as %s",
+                     type_name(type_of_class(CLASS_SIGNED, type_bits(type))));
+        return;
+    }
+    if ((int64_t)constant < 0 || (!constant && type_class(type) == CLASS_SIGNED))
+        check_lost_sign(linter, step, variable, where);
+    if (outcomes == mirror_outcomes(outcomes) && constant)
+        check_masked(linter, step, variable, outcomes & EQUAL, constant & where.mask);
+}
+
+/* An integer, or a register that mov has given one. */
+static bool is_constant(const struct flow *flow, const struct step *step,
+                        const struct operand *operand, uint64_t *constant)
+{
+    if (operand->kind != OPERAND_INTEGER)
+        return made_with_constant(flow, value_read(flow, step, operand), OP_mov, constant);
+    *constant = operand->bits;
+    return true;
 }
 
 static void check_comparison(struct linter *linter, const struct step *step)
@@ -86,16 +138,20 @@ static void check_comparison(struct linter *linter, const struct step *step)
     const struct operand *left = &step->instruction->operands[1], *right = left + 1;
     if (!outcomes)
         return;
-    if (left->kind == OPERAND_NAME && right->kind == OPERAND_NAME) {
-        if (left->binding == right->binding && left->selector == right->selector)
-            check_same_operands(linter, step, outcomes);
-    } else if (possible_outcomes(step->signature->types[0]) & UNORDERED) {
+    if (left->kind == OPERAND_NAME && right->kind == OPERAND_NAME &&
+        left->binding == right->binding && left->selector == right->selector) {
+        check_same_operands(linter, step, outcomes);
         return;
-    } else if (left->kind == OPERAND_NAME && right->kind == OPERAND_INTEGER) {
-        check_against_constant(linter, step, outcomes, left, right);
-    } else if (left->kind == OPERAND_INTEGER && right->kind == OPERAND_NAME) {
-        check_against_constant(linter, step, mirror_outcomes(outcomes), right, left);
     }
+    if (possible_outcomes(step->signature->types[0]) & UNORDERED)
+        return;
+    uint64_t first = 0, second = 0;
+    bool is_first = is_constant(linter->flow, step, left, &first);
+    bool is_second = is_constant(linter->flow, step, right, &second);
+    if (is_second && !is_first)
+        check_against_constant(linter, step, outcomes, left, second);
+    else if (is_first && !is_second)
+        check_against_constant(linter, step, mirror_outcomes(outcomes), right, first);
 }
 
 static bool can_be(const struct flow *flow, uint32_t value, bool truth)

@@ -7,7 +7,7 @@ struct fact {
     void *value;
 };
 
-enum lint_time { AFTER_FUNCTION, AFTER_MODULE };
+enum lint_time { AFTER_FUNCTION, AFTER_DECLARATION, AFTER_MODULE };
 
 struct lint {
     void (*run)(struct linter *linter);
@@ -18,6 +18,7 @@ struct lint {
 static const struct lint lints[] = {
 #define RULES(...) ((const enum rule[]){__VA_ARGS__, RULE_COUNT})
 #define LINT(name, ...) {lint_##name, AFTER_FUNCTION, RULES(__VA_ARGS__)},
+#define DECLARATION_LINT(name, ...) {lint_##name, AFTER_DECLARATION, RULES(__VA_ARGS__)},
 #define MODULE_LINT(name, ...) {lint_##name, AFTER_MODULE, RULES(__VA_ARGS__)},
 #include "lint/lints.def"
 };
@@ -26,6 +27,7 @@ struct driver {
     struct item_listener listener;
     struct item_listener *next;
     struct linter linter;
+    uint32_t rejections; /* before the item at hand */
     bool is_enabled[COUNT_OF(lints)];
 };
 
@@ -81,6 +83,12 @@ static void lint_item(struct item_listener *listener, struct item *item)
         linter->function_facts.made.count = 0;
         run_lints(driver, AFTER_FUNCTION);
     }
+    if (item->kind == ITEM_DECLARATION &&
+        linter->unit->diagnostics.rejections == driver->rejections) {
+        linter->declaration = item->declaration;
+        run_lints(driver, AFTER_DECLARATION);
+    }
+    driver->rejections = linter->unit->diagnostics.rejections;
     if (driver->next)
         driver->next->item(driver->next, item);
 }

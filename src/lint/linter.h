@@ -19,6 +19,7 @@ struct linter {
     const struct check_options *options;
     struct flow *flow;           /* of the function at hand; stale at the end of the module */
     const struct target *target; /* of the latest .target, or else the option; may be null */
+    const struct declaration *declaration; /* for a DECLARATION_LINT */
     struct facts function_facts, module_facts;
 };
 
@@ -32,9 +33,11 @@ void *module_fact(struct linter *linter, fact_maker *make);
 const char *reg_text(const struct linter *linter, uint32_t reg);
 
 #define LINT(name, ...) void lint_##name(struct linter *linter);
+#define DECLARATION_LINT LINT
 #define MODULE_LINT LINT
 #include "lint/lints.def"
 #undef MODULE_LINT
+#undef DECLARATION_LINT
 #undef LINT
 
 #endif

@@ -1,4 +1,4 @@
-/* Constants that do not mean what they seem to. */
+/* Constants that do not mean what they seem to. `signature` is null for one in an initializer. */
 #include "lint/linter.h"
 
 #include <float.h>
@@ -32,7 +32,7 @@ static void offer_literal(struct unit *unit, struct diagnostic *diagnostic,
     uint64_t wide;
     memcpy(&narrow, &single, sizeof narrow);
     memcpy(&wide, &value, sizeof wide);
-    const char *literal = operand->type == TYPE_f32
+    const char *literal = type_bits(operand->type) == 32
                               ? arena_printf(&unit->arena, "0f%08" PRIX32, narrow)
                               : arena_printf(&unit->arena, "0d%016" PRIX64, wide);
     add_help(unit, diagnostic, "as %s that number is written %s", type_name(operand->type),
@@ -48,7 +48,7 @@ static bool is_spelt_with(const struct unit *unit, const struct operand *operand
 
 static bool depends_on_sign(const struct signature *signature)
 {
-    switch (signature->opcode) {
+    switch (signature ? signature->opcode : OP_NONE) {
     case OP_mul:
     case OP_mad:
         return !has_modifier(signature, MOD_lo);
@@ -68,7 +68,8 @@ static bool depends_on_sign(const struct signature *signature)
 
 /* Both readings of the bits are allowed, since compilers write -1 for an unsigned value and people
  * write masks in hexadecimal or with '~'. */
-static void check_integer(struct unit *unit, const struct step *step, const struct operand *operand)
+static void check_integer(struct unit *unit, const struct signature *signature,
+                          const struct operand *operand)
 {
     unsigned bits = type_bits(operand->type);
     if (bits < 8 || bits >= 64)
@@ -78,7 +79,7 @@ static void check_integer(struct unit *unit, const struct step *step, const stru
         return;
     bool is_signed = type_class(operand->type) == CLASS_SIGNED;
     if (value >= half && value < 2 * half &&
-        (!is_signed || !depends_on_sign(step->signature) || is_spelt_with(unit, operand, 'x') ||
+        (!is_signed || !depends_on_sign(signature) || is_spelt_with(unit, operand, 'x') ||
          is_spelt_with(unit, operand, 'X')))
         return;
     if (value < 0 && value >= -2 * half && is_spelt_with(unit, operand, '~'))
@@ -94,10 +95,10 @@ static void check_integer(struct unit *unit, const struct step *step, const stru
 
 /* f32's 1.0 in the high half is also 1/128, a likely factor; in the low half any f32 of ordinary
  * size makes a subnormal that nobody means. Gives the f32, or 0. */
-static uint32_t padded_f32(const struct step *step, const struct operand *operand)
+static uint32_t padded_f32(const struct signature *signature, const struct operand *operand)
 {
     uint32_t high = (uint32_t)(operand->bits >> 32), low = (uint32_t)operand->bits;
-    enum opcode opcode = step->signature->opcode;
+    enum opcode opcode = signature ? signature->opcode : OP_NONE;
     bool is_factor = opcode == OP_mul || opcode == OP_fma || opcode == OP_mad;
     if (!low && (high & F32_MAGNITUDE) == F32_ONE && (!is_factor || operand->type == TYPE_f32))
         return high;
@@ -105,12 +106,12 @@ static uint32_t padded_f32(const struct step *step, const struct operand *operan
     return !high && size >= 0x1p-24 && size <= 0x1p32 ? low : 0;
 }
 
-static void check_f64(struct unit *unit, const struct step *step, const struct operand *operand)
+static void check_f64(struct unit *unit, const struct signature *signature,
+                      const struct operand *operand)
 {
     double value = f64_value(operand->bits);
     bool is_hex = operand->flags & OPERAND_HEX_FLOAT;
-    uint32_t padded =
-        is_hex && type_class(operand->type) == CLASS_FLOAT ? padded_f32(step, operand) : 0;
+    uint32_t padded = is_hex ? padded_f32(signature, operand) : 0;
     if (padded) {
         struct diagnostic *diagnostic = report(
             unit, RULE_PADDED_FLOAT, operand->span,
@@ -128,21 +129,19 @@ static void check_f64(struct unit *unit, const struct step *step, const struct o
         report(unit, RULE_IMMEDIATE_OVERFLOW, operand->span,
                "this number is too small for .f32, and is taken as zero");
     } else if (is_hex && value != 0) {
-        struct diagnostic *diagnostic =
-            report(unit, RULE_FLOAT_LITERAL_WIDTH, operand->span,
-                   "this literal has 64 bits, but %s rounds it to .f32", step->signature->mnemonic);
+        struct diagnostic *diagnostic = report(unit, RULE_FLOAT_LITERAL_WIDTH, operand->span,
+                                               "this literal has 64 bits, and is rounded to .f32");
         offer_literal(unit, diagnostic, operand, value);
     }
 }
 
-static void check_f32(struct unit *unit, const struct step *step, const struct operand *operand)
+static void check_f32(struct unit *unit, const struct operand *operand)
 {
-    if (operand->type != TYPE_f64 || !operand->bits)
+    if (type_bits(operand->type) != 64 || !operand->bits)
         return;
-    struct diagnostic *diagnostic =
-        report(unit, RULE_FLOAT_LITERAL_WIDTH, operand->span,
-               "%s does not convert a 32-bit literal: it pads the bits, which makes almost zero",
-               step->signature->mnemonic);
+    struct diagnostic *diagnostic = report(unit, RULE_FLOAT_LITERAL_WIDTH, operand->span,
+                                           "this literal has 32 bits, and is not converted to .f64 "
+                                           "but padded, which makes almost zero");
     offer_literal(unit, diagnostic, operand, f32_value((uint32_t)operand->bits));
 }
 
@@ -155,38 +154,69 @@ static void report_offset(struct unit *unit, const struct operand *operand)
     add_help(unit, diagnostic, "add it to the base in a register first");
 }
 
-static void check_shift(struct unit *unit, const struct step *step, const struct operand *amount)
+static void check_shift(struct unit *unit, const struct signature *signature,
+                        const struct operand *amount)
 {
-    unsigned bits = type_bits(step->signature->types[0]);
-    if (amount->bits < bits || amount->bits > UINT32_MAX)
+    unsigned bits = type_bits(signature->types[0]);
+    if ((uint32_t)amount->bits < bits)
         return;
     struct diagnostic *diagnostic =
         report(unit, RULE_SHIFT_OVERFLOW, amount->span,
-               "a shift by %" PRIu64 " leaves nothing of a value of %u bits", amount->bits, bits);
+               "a shift by %" PRIu32 " leaves nothing of a value of %u bits",
+               (uint32_t)amount->bits, bits);
     add_help(unit, diagnostic, "shift by less than %u, or widen the value first", bits);
 }
 
-static void check_constant(struct unit *unit, const struct step *step,
-                           const struct operand *operand)
+static void check_literal(struct unit *unit, const struct signature *signature,
+                          const struct operand *operand)
 {
-    enum opcode opcode = step->signature->opcode;
-    if (operand->kind == OPERAND_INTEGER) {
-        if ((opcode == OP_shl || opcode == OP_shr) && operand == &step->instruction->operands[2])
-            check_shift(unit, step, operand);
-        check_integer(unit, step, operand);
-    } else if (operand->kind == OPERAND_F32) {
-        check_f32(unit, step, operand);
-    } else if (operand->kind == OPERAND_F64) {
-        check_f64(unit, step, operand);
-    } else if (operand->offset != (int32_t)operand->offset) {
-        report_offset(unit, operand);
-    }
+    if (operand->kind == OPERAND_INTEGER)
+        check_integer(unit, signature, operand);
+    else if (operand->kind == OPERAND_F32)
+        check_f32(unit, operand);
+    else
+        check_f64(unit, signature, operand);
 }
 
 void lint_literals(struct linter *linter)
 {
     const struct flow *flow = linter->flow;
-    for (uint32_t i = 0; i < flow->constants.count; i++)
-        check_constant(linter->unit, &flow->steps.items[flow->constants.items[i].step],
-                       flow->constants.items[i].operand);
+    for (uint32_t i = 0; i < flow->constants.count; i++) {
+        const struct operand *operand = flow->constants.items[i].operand;
+        const struct step *step = &flow->steps.items[flow->constants.items[i].step];
+        enum opcode opcode = step->signature->opcode;
+        if (operand_is_literal(operand))
+            check_literal(linter->unit, step->signature, operand);
+        else if (operand->offset != (int32_t)operand->offset)
+            report_offset(linter->unit, operand);
+        if ((opcode == OP_shl || opcode == OP_shr) && operand == &step->instruction->operands[2])
+            check_shift(linter->unit, step->signature, operand);
+    }
+}
+
+static void check_datum(struct unit *unit, enum type type, const struct datum *datum)
+{
+    struct operand operand = {.type = type, .span = datum->span, .bits = datum->bits};
+    if (datum->kind == DATUM_INTEGER && !datum->has_mask) {
+        operand.kind = OPERAND_INTEGER;
+    } else if (datum->kind == DATUM_F32) {
+        operand.kind = OPERAND_F32;
+    } else if (datum->kind == DATUM_F64) {
+        operand.kind = OPERAND_F64;
+        if (is_spelt_with(unit, &operand, 'd') || is_spelt_with(unit, &operand, 'D'))
+            operand.flags = OPERAND_HEX_FLOAT;
+    } else {
+        return;
+    }
+    check_literal(unit, NULL, &operand);
+}
+
+void lint_initializers(struct linter *linter)
+{
+    const struct declaration *declaration = linter->declaration;
+    for (const struct variable *at = declaration->variables; at; at = at->next) {
+        struct data_reader reader = {.rest = at->initializer};
+        for (struct datum datum; data_read(&reader, &datum);)
+            check_datum(linter->unit, declaration->type, &datum);
+    }
 }

@@ -75,6 +75,7 @@ enum { MAX_DEPTH = 32, MAX_VISITS = 256, MAX_QUESTIONS = 16 };
 
 /* Follows what is computed from one suspect use, collecting the guards on the way. */
 struct pursuit {
+    struct linter *linter;
     struct flow *flow;
     struct unset_search *search;
     const struct step *step;
@@ -95,8 +96,20 @@ static bool may_visit(struct pursuit *pursuit)
 
 static bool is_unset_given(struct pursuit *pursuit, const struct clue *clues)
 {
+    if (!pursuit->questions_left)
+        return false;
     pursuit->questions_left--;
     return find_unset_path(pursuit->search, pursuit->step, pursuit->use, clues, pursuit->path);
+}
+
+/* Stops following a value, and takes it that no later guard keeps it from where it goes. */
+static bool conclude(struct pursuit *pursuit, uint32_t value, const struct clue *clues)
+{
+    const bool *observed = function_fact(pursuit->linter, find_observed_values);
+    if (!observed[value] || !is_unset_given(pursuit, clues))
+        return false;
+    pursuit->observer = pursuit->step;
+    return true;
 }
 
 static bool pursue_value(struct pursuit *pursuit, uint32_t value, const struct clue *clues);
@@ -108,14 +121,12 @@ static bool pursue_use(struct pursuit *pursuit, const struct step *step, const s
     if (use != pursuit->use)
         clues = use_clues(pursuit->flow, pursuit->search->guarded_blocks, step, use,
                           pursuit->flow->values.items[use->value].block, room, clues);
-    if (is_observed(step, use)) {
+    if (is_observed(step, use) || step->signature->opcode == OP_call) {
         if (!is_unset_given(pursuit, clues))
             return false;
         pursuit->observer = step;
         return true;
     }
-    if (!shapes_result(step, use) && step->signature->opcode != OP_selp)
-        return false;
     for (uint32_t i = 0; i < step->write_count && may_visit(pursuit); i++)
         if (pursue_value(pursuit, step->first_write + i, clues))
             return true;
@@ -132,7 +143,7 @@ static bool pursue_input(struct pursuit *pursuit, uint32_t number, uint32_t inpu
     if (merge->kind == VALUE_PHI) {
         uint32_t from = list_at(flow->graph.predecessors, merge->block).items[input];
         if (edge_goes_back(flow, from, merge->block))
-            return false;
+            return conclude(pursuit, number, clues);
         clues = edge_clues(flow, pursuit->search->guarded_blocks, merge->block, input, room, clues);
     } else if (merge->kind == VALUE_GUARDED && input == 1) {
         room[0] = guard_clue(flow, &flow->steps.items[merge->step], false, clues);
@@ -164,7 +175,7 @@ static bool pursue_user(struct pursuit *pursuit, uint32_t value, uint32_t user,
 static bool pursue_value(struct pursuit *pursuit, uint32_t value, const struct clue *clues)
 {
     if (pursuit->depth == MAX_DEPTH)
-        return false;
+        return conclude(pursuit, value, clues);
     struct list users = value_users(pursuit->flow, value);
     bool found = false;
     pursuit->depth++;
@@ -177,7 +188,8 @@ static bool pursue_value(struct pursuit *pursuit, uint32_t value, const struct c
 const struct step *find_harmful_path(struct linter *linter, const struct step *step,
                                      const struct use *use, struct unset_path *path)
 {
-    struct pursuit pursuit = {.flow = linter->flow,
+    struct pursuit pursuit = {.linter = linter,
+                              .flow = linter->flow,
                               .search = shared_unset_search(linter),
                               .step = step,
                               .use = use,

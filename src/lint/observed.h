@@ -10,7 +10,7 @@ bool writes_memory(const struct signature *signature);
 bool use_matters(struct linter *linter, const struct step *step, const struct use *use);
 
 /* Like find_unset_path(), but the guards must also let the value go on to be observed. Gives the
- * step where it is, or null. */
+ * step where it is (`step` if that is too far to follow), or null. */
 const struct step *find_harmful_path(struct linter *linter, const struct step *step,
                                      const struct use *use, struct unset_path *path);
 

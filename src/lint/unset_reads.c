@@ -20,16 +20,17 @@ static const struct binding *binding_of(const struct flow *flow, uint32_t reg)
     return &flow->function->bindings[reg];
 }
 
-/* wgmma ignores what its accumulators hold unless its one predicate operand is true. */
-static bool may_ignore_accumulator(const struct step *step, const struct use *use)
+/* wgmma is given unset accumulators on purpose, with a predicate that tells it to ignore them. */
+static bool may_ignore_accumulator(const struct flow *flow, const struct step *step,
+                                   const struct use *use)
 {
-    if (step->signature->opcode != OP_wgmma || use->operand->access != ACCESS_UPDATE)
+    bool truth = false;
+    const struct operand *scale =
+        step->signature->opcode == OP_wgmma ? selecting_operand(step, use, &truth) : NULL;
+    if (!scale)
         return false;
-    const struct instruction *instruction = step->instruction;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].type == TYPE_pred)
-            return !operand_is_literal(&instruction->operands[i]) || !instruction->operands[i].bits;
-    return true;
+    struct clue ignored = operand_clue(flow, step, scale, false, NULL);
+    return clues_can_hold(flow, &ignored) != IMPOSSIBLE;
 }
 
 /* Whether the read comes before every write, which can then only reach it round a loop. */
@@ -64,12 +65,14 @@ static enum rule rule_for(struct linter *linter, const struct finding *finding)
 
 static const char *complaint(const struct finding *finding, bool is_predicate)
 {
+    if (!finding->use->operand && finding->path.is_partial)
+        return "is only partly written before this return";
     if (!finding->use->operand)
         return finding->certainty == WRITTEN_ON_SOME_PATHS
                    ? "is not written on every path to this return"
                    : "is not written before this return";
     if (finding->path.is_partial)
-        return "is read here, but only some of its elements were written";
+        return "is read here, but only part of it was written";
     if (finding->certainty == NEVER_WRITTEN)
         return is_predicate ? "is read here, but nothing sets it"
                             : "is read here, but nothing writes it";
@@ -84,7 +87,7 @@ static void note_write(struct linter *linter, struct diagnostic *diagnostic,
 {
     const struct flow *flow = linter->flow;
     uint32_t reg = finding->use->reg;
-    if (finding->certainty == NEVER_WRITTEN) {
+    if (!flow->tracks.items[reg].last) {
         add_note(linter->unit, diagnostic, binding_of(flow, reg)->symbol->span,
                  "it is declared here");
         return;
@@ -94,7 +97,7 @@ static void note_write(struct linter *linter, struct diagnostic *diagnostic,
         reaching.count ? reaching.steps[0] : flow->values.items[flow->tracks.items[reg].last].step;
     const char *text = "it is written here, but a path leads round this";
     if (finding->path.is_partial)
-        text = "one element is written here";
+        text = "one part is written here";
     else if (finding->certainty == WRITTEN_LATER)
         text = reaching.count ? "this write is too late for the first trip round the loop"
                               : "this write does not come before the read";
@@ -123,7 +126,7 @@ static void report_finding(struct linter *linter, enum rule rule, const struct f
             add_note(unit, diagnostic, step_span(finding->observer),
                      "the value then reaches this %s", finding->observer->signature->name);
         add_help(unit, diagnostic, "give '%s' a value %s", name,
-                 finding->path.is_partial ? "in every element" : "before the paths part");
+                 finding->path.is_partial ? "in every part" : "before the paths part");
     } else if (is_predicate) {
         add_help(unit, diagnostic, "set it first, with setp or mov.pred");
     } else {
@@ -147,9 +150,9 @@ static enum rule examine(struct linter *linter, struct finding *finding)
     const struct flow *flow = linter->flow;
     const struct step *step = finding->step;
     const struct use *use = finding->use;
-    if (use->operand && may_ignore_accumulator(step, use))
-        return RULE_COUNT;
-    if (!flow->tracks.items[use->reg].last)
+    if (may_ignore_accumulator(flow, step, use))
+        finding->certainty = WRITTEN_ON_SOME_PATHS;
+    else if (!flow->tracks.items[use->reg].last)
         finding->certainty = NEVER_WRITTEN;
     else if (use->value == UNSET || precedes_every_write(flow, step, use))
         finding->certainty = WRITTEN_LATER;

@@ -10,15 +10,6 @@ static bool has_side_effect(const struct signature *signature)
            has_modifier(signature, MOD_volatile);
 }
 
-static const bool *find_read_values(struct flow *flow)
-{
-    bool *is_read = ARENA_ARRAY(&flow->arena, bool, flow->values.count);
-    for (uint32_t i = 0; i < flow->uses.count; i++)
-        is_read[flow->uses.items[i].value] = true;
-    mark_sources(flow, is_read, NULL);
-    return is_read;
-}
-
 static void report_unused(struct linter *linter, const struct value *write)
 {
     struct unit *unit = linter->unit;
