@@ -57,6 +57,32 @@ bool check_untyped_addresses(struct type_checker *checker, struct instruction *i
     return true;
 }
 
+/* The one type of all a vector's elements, or .b32 if they differ. */
+static enum type common_type(const struct type_checker *checker, const struct operand *vector)
+{
+    if (vector->kind != OPERAND_VECTOR)
+        return checker->bindings[vector->binding].type;
+    enum type type = checker->bindings[vector->items[0].binding].type;
+    for (uint32_t i = 1; i < vector->count; i++)
+        if (checker->bindings[vector->items[i].binding].type != type)
+            return TYPE_b32;
+    return type ? type : TYPE_b32;
+}
+
+bool check_untyped_multiplicands(struct type_checker *checker, struct instruction *instruction)
+{
+    for (uint32_t i = 1; i <= 2; i++) {
+        const struct operand *fragment = &instruction->operands[i];
+        enum type type = common_type(checker, fragment);
+        if (type != TYPE_b32) {
+            report(checker->unit, RULE_REGISTER_TYPE, fragment->span,
+                   "mma with .block_scale needs .b32 registers here, not %s", type_name(type));
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_selector(struct type_checker *checker, const struct operand *selector,
                            const char *what, uint64_t limit, uint64_t step)
 {
