@@ -28,8 +28,11 @@
 #define YY_FATAL_ERROR(message) job_abort(ptx_yyget_extra(yyscanner)->job, JOB_OUT_OF_MEMORY, "%s", message)
 #define YY_INPUT(buffer, result, size) result = 0
 
-/* flex puts a NUL after each match. Nothing here needs it, and others read the text meanwhile. */
-#define YY_USER_ACTION *yy_cp = yyg->yy_hold_char;
+/* This is flex's own, less the NUL that it puts after a match. Nothing here needs that, others read
+ * the text meanwhile, and the store would stall the next load of a whole word. */
+#undef YY_DO_BEFORE_ACTION
+#define YY_DO_BEFORE_ACTION \
+    yyg->yytext_ptr = yy_bp, yyleng = (int)(yy_cp - yy_bp), yyg->yy_hold_char = *yy_cp, yyg->yy_c_buf_p = yy_cp
 
 #define MATCH yy_bp, yy_cp
 #define OFFSET(pointer) ((uint32_t)((pointer) - scanner->text))
@@ -42,7 +45,7 @@
 #define GIVE_UP() scanner_seek(scanner, plain_abandon(scanner->parser))
 #define PLAIN(step, next) if (step(scanner->parser, MATCH)) BEGIN(next); else GIVE_UP()
 #define PLAIN_LAST(step) \
-    if (step(scanner->parser, MATCH)) plain_end(scanner->parser, yy_cp), BEGIN(STATEMENT); else GIVE_UP()
+    if (step(scanner->parser, MATCH) && plain_end(scanner->parser, yy_cp)) BEGIN(STATEMENT); else GIVE_UP()
 %}
 
 %x STATEMENT GUARDED OPERAND ELEMENT
@@ -59,7 +62,8 @@ wide_space  \xC2[\xA0\xAD]|\xE2\x80[\x80-\x8F\xA8\xA9\xAF]|\xE2\x81[\x9F\xA0]|\x
 
 _           {space}*
 mnemonic    [a-z]{follow}*{dotted}*
-decimal     -?(0|[1-9][0-9]*)
+natural     0|[1-9][0-9]*
+decimal     -?{natural}
 hex_float   0f{hex}{8}|0d{hex}{16}
 address     "["{name}("+"{decimal})?"]"
 
@@ -163,7 +167,8 @@ address     "["{name}("+"{decimal})?"]"
     {_}"//"[^\n\0]*         plain_skip(scanner->parser, yy_cp);
     {_}{name}":"            PLAIN(plain_label, STATEMENT);
     {_}"@"!?{name}          PLAIN(plain_guard, GUARDED);
-    {_}("/"|"@"!?[_$%]?|[_$%])  GIVE_UP(); /* unfinished */
+    {_}".loc"([ \t]+{natural}){3}\n  PLAIN(plain_loc, STATEMENT);
+    {_}("/"|"@"!?[_$%]?|[_$%]|"."(l(o(c[ \t0-9]*)?)?)?)  GIVE_UP(); /* unfinished */
 }
 
 <STATEMENT,GUARDED>{
@@ -175,6 +180,8 @@ address     "["{name}("+"{decimal})?"]"
 <OPERAND>{
     {_}{name}","            PLAIN(plain_name, OPERAND);
     {_}{name}";"            PLAIN_LAST(plain_name);
+    {_}{name}"."[xyz]";"    PLAIN_LAST(plain_component);
+    {_}{name}"|"{name}","   PLAIN(plain_pair, OPERAND);
     {_}{decimal}","         PLAIN(plain_decimal, OPERAND);
     {_}{decimal}";"         PLAIN_LAST(plain_decimal);
     {_}{hex_float}","       PLAIN(plain_hex_float, OPERAND);
@@ -184,10 +191,11 @@ address     "["{name}("+"{decimal})?"]"
     {_}"{"                  PLAIN(plain_open_vector, ELEMENT);
     {_}";"                  PLAIN_LAST(plain_no_operands);
     {_}[-[]?"%"?{follow}*("+"-?[0-9]*)?"]"?  GIVE_UP(); /* unfinished */
+    {_}{name}("."[xyz]?|"|""%"?{follow}*)    GIVE_UP(); /* unfinished */
 }
 
 <ELEMENT>{
-    {_}{name}","            PLAIN(plain_name, ELEMENT);
+    {_}{name}","            PLAIN(plain_element, ELEMENT);
     {_}{name}"},"           PLAIN(plain_close_vector, OPERAND);
     {_}{name}"};"           PLAIN_LAST(plain_close_vector);
     {_}"%"?{follow}*"}"?    GIVE_UP(); /* unfinished */

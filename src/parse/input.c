@@ -1,6 +1,6 @@
 #include "parse/input.h"
 
-#include "parse/scanner.h"
+#include "parse/tokens.h"
 
 struct file_kind {
     const char *magic, *name, *help;
@@ -56,6 +56,28 @@ static bool is_blank_from(const struct source *source, uint32_t offset)
     return offset == source->length;
 }
 
+/* A CR alone is space, but does not end a comment. */
+static bool report_swallowed_lines(struct unit *unit)
+{
+    const char *text = unit->source.text;
+    if (strchr(text, '\n') || !strchr(text, '\r'))
+        return false;
+    struct token_stream stream;
+    token_stream_open(&stream, &unit->source);
+    struct token last = {0};
+    for (struct token token; (token = token_stream_next(&stream)).kind != TOKEN_END;)
+        last = token;
+    token_stream_close(&stream);
+    const char *line_end = strchr(text + last.span.begin, '\r');
+    if (strncmp(text + last.span.begin, "//", 2) != 0 || !line_end || !strpbrk(line_end, ";}"))
+        return false;
+    add_help(unit,
+             report(unit, RULE_NOT_PTX, (struct span){last.span.begin, last.span.begin + 2},
+                    "this file's lines end in CR alone, so this comment takes the rest of it"),
+             "convert the line ends with tr '\\r' '\\n'");
+    return true;
+}
+
 bool input_is_text(struct unit *unit)
 {
     const struct source *source = &unit->source;
@@ -74,7 +96,7 @@ bool input_is_text(struct unit *unit)
     }
     uint32_t nul = (uint32_t)strlen(source->text);
     if (is_blank_from(source, nul))
-        return true;
+        return !report_swallowed_lines(unit);
     add_help(unit,
              report(unit, RULE_NOT_PTX, (struct span){nul, nul + 1},
                     "there is a NUL byte in the middle of the text"),

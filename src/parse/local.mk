@@ -31,3 +31,10 @@ libcore_la_SOURCES += \
 	src/parse/scanner.h \
 	src/parse/syntax_error.c \
 	src/parse/tokens.c src/parse/tokens.h
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/parse
+TESTS += testsuite/unit/parse
+testsuite_unit_parse_SOURCES = testsuite/unit/parse.c testsuite/unit/sample.h $(UNIT_SOURCES)
+testsuite_unit_parse_LDADD = $(UNIT_LIBS)
+endif

@@ -49,7 +49,7 @@ struct parser {
     struct variable *variable;
     struct attribute **next_attribute;
     struct instruction instruction;
-    uint32_t vector_mark;
+    const char *vector_begin;
     struct buffer spelling;
     struct datum datum;
 

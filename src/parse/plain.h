@@ -11,7 +11,10 @@
 
 #include <endian.h>
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+enum { PLAIN_SLOTS = 12 }; /* an instruction with more operands is not plain */
 
 static inline const char *skip_space(const char *at)
 {
@@ -34,7 +37,8 @@ static inline uint64_t word_at(const char *at)
 }
 
 /* 0 for a word that the grammar reserves, or one over the limit on names. */
-static inline uint32_t uncached_atom(struct parser *p, const char *text, size_t length)
+static __attribute__((noinline)) uint32_t uncached_atom(struct parser *p, const char *text,
+                                                        size_t length)
 {
     static const char reserved[][16] = {"WARP_SZ", "function_name", "inlined_at"};
     for (size_t i = 0; i < COUNT_OF(reserved) && length < sizeof *reserved; i++)
@@ -43,7 +47,7 @@ static inline uint32_t uncached_atom(struct parser *p, const char *text, size_t 
     return length < MAX_NAME_LENGTH / 2 ? intern(&p->unit->names, text, length) : 0;
 }
 
-static inline uint32_t plain_atom(struct parser *p, const char *text, size_t length)
+static ALWAYS_INLINE uint32_t plain_atom(struct parser *p, const char *text, size_t length)
 {
     if (length > 16)
         return uncached_atom(p, text, length);
@@ -67,7 +71,7 @@ static inline uint32_t eight_digits(uint64_t digits)
 
 /* name_from_text() without its loops, whose ends a processor cannot predict. A body starts at
  * least eight bytes into the file. The stem is 0 if the name is not plain. */
-static inline struct name plain_split(struct parser *p, const char *begin, const char *end)
+static ALWAYS_INLINE struct name plain_split(struct parser *p, const char *begin, const char *end)
 {
     uint64_t tail = word_at(end - 8) ^ EACH_BYTE('0');
     uint64_t others = (((tail & EACH_BYTE(0x7f)) + EACH_BYTE(0x76)) | tail) & EACH_BYTE(0x80);
@@ -97,12 +101,23 @@ static inline bool plain_number(const char *at, const char *end, uint64_t *value
     return true;
 }
 
+/* Operands are built where they will stay. Past the last slot they overwrite it, harmlessly. */
 static inline struct operand *plain_operand(struct parser *p, enum operand_kind kind,
                                             const char *begin, const char *end)
 {
-    struct operand *operand = VECTOR_PUSH(p->unit->job, p->operands);
+    uint32_t index = p->instruction.operand_count++;
+    struct operand *operand =
+        &p->instruction.operands[index < PLAIN_SLOTS ? index : PLAIN_SLOTS - 1];
     *operand = (struct operand){.kind = kind, .span = span_between(p, begin, end)};
     return operand;
+}
+
+static inline bool plain_named(struct parser *p, struct operand *operand, const char *begin,
+                               const char *end)
+{
+    *operand = (struct operand){.kind = OPERAND_NAME, .span = span_between(p, begin, end)};
+    operand->name = plain_split(p, begin, end);
+    return operand->name.stem;
 }
 
 static inline void plain_skip(struct parser *p, const char *end)
@@ -112,7 +127,7 @@ static inline void plain_skip(struct parser *p, const char *end)
 
 static inline uint32_t plain_abandon(struct parser *p)
 {
-    p->operands.count = 0;
+    p->operands.count = p->numbers.count = 0;
     p->instruction.guard = NULL;
     return p->statement_begin;
 }
@@ -149,16 +164,18 @@ static inline bool plain_mnemonic(struct parser *p, const char *begin, const cha
         plain_skip(p, begin);
     p->instruction.mnemonic_span = span_between(p, begin, end);
     p->instruction.mnemonic = plain_atom(p, begin, (size_t)(end - begin));
+    p->instruction.operands = arena_alloc(p->arena, PLAIN_SLOTS * sizeof(struct operand));
+    p->instruction.operand_count = 0;
     return p->instruction.mnemonic;
 }
 
 static inline bool plain_no_operands(struct parser *p, const char *begin, const char *end)
 {
     (void)begin, (void)end;
-    return !p->operands.count;
+    return !p->instruction.operand_count;
 }
 
-static inline bool plain_name(struct parser *p, const char *begin, const char *end)
+static ALWAYS_INLINE bool plain_name(struct parser *p, const char *begin, const char *end)
 {
     begin = skip_space(begin);
     struct name name = plain_split(p, begin, end - 1);
@@ -175,7 +192,7 @@ static inline bool plain_decimal(struct parser *p, const char *begin, const char
 static inline bool plain_hex_float(struct parser *p, const char *begin, const char *end)
 {
     struct span span = span_between(p, skip_space(begin), end - 1);
-    push_operand(p, float_literal(p, (struct lexeme){.span = span}));
+    *plain_operand(p, OPERAND_F32, begin, end) = float_literal(p, (struct lexeme){.span = span});
     return true;
 }
 
@@ -188,29 +205,83 @@ static inline bool plain_address(struct parser *p, const char *begin, const char
     return address->name.stem && (!plus || plain_number(plus + 1, close, &address->bits));
 }
 
-/* Until the vector closes, its own operand waits below the elements. */
+static inline bool plain_component(struct parser *p, const char *begin, const char *end)
+{
+    begin = skip_space(begin);
+    struct operand *operand = plain_operand(p, OPERAND_NAME, begin, end - 1);
+    operand->name = plain_split(p, begin, end - 3);
+    operand->selector = plain_atom(p, end - 3, 2);
+    return operand->name.stem;
+}
+
+static inline bool plain_pair(struct parser *p, const char *begin, const char *end)
+{
+    begin = skip_space(begin);
+    const char *bar = memchr(begin, '|', (size_t)(end - begin));
+    struct operand *pair = plain_operand(p, OPERAND_PAIR, begin, end - 1);
+    pair->count = 2;
+    pair->items = arena_alloc(p->arena, 2 * sizeof *pair);
+    return p->instruction.operand_count == 1 && plain_named(p, &pair->items[0], begin, bar) &&
+           plain_named(p, &pair->items[1], bar + 1, end - 1);
+}
+
 static inline bool plain_open_vector(struct parser *p, const char *begin, const char *end)
 {
     (void)begin;
-    plain_operand(p, OPERAND_VECTOR, end - 1, end);
-    p->vector_mark = p->operands.count;
+    p->vector_begin = end - 1;
     return true;
+}
+
+static inline bool plain_element(struct parser *p, const char *begin, const char *end)
+{
+    return plain_named(p, VECTOR_PUSH(p->unit->job, p->operands), skip_space(begin), end - 1);
 }
 
 static inline bool plain_close_vector(struct parser *p, const char *begin, const char *end)
 {
-    if (!plain_name(p, begin, end - 1))
+    if (!plain_element(p, begin, end - 1))
         return false;
-    struct operand *vector = &p->operands.items[p->vector_mark - 1];
-    *vector = group_operand(p, OPERAND_VECTOR, p->vector_mark,
-                            span_between(p, p->text + vector->span.begin, end - 1));
+    struct operand *vector = plain_operand(p, OPERAND_VECTOR, p->vector_begin, end - 1);
+    *vector = group_operand(p, OPERAND_VECTOR, 0, vector->span);
     return true;
 }
 
-static inline void plain_end(struct parser *p, const char *end)
+static inline bool plain_end(struct parser *p, const char *end)
 {
-    add_instruction(p, (uint32_t)(end - p->text));
+    const struct instruction *built = &p->instruction;
+    if (built->operand_count > PLAIN_SLOTS)
+        return false;
+    if (p->arena->next == (char *)(built->operands + PLAIN_SLOTS)) {
+        size_t unused = (PLAIN_SLOTS - built->operand_count) * sizeof(struct operand);
+        p->arena->next -= unused;
+        p->arena->left += unused;
+    }
+    struct span span = {p->statement_begin, (uint32_t)(end - p->text)};
+    add_statement(p, STATEMENT_INSTRUCTION, span)->instruction = *built;
+    p->instruction.guard = NULL;
     plain_skip(p, end);
+    return true;
+}
+
+/* Not plain if a comma may follow, with the rest of an inlined location. */
+static inline bool plain_loc(struct parser *p, const char *begin, const char *end)
+{
+    begin = skip_space(begin);
+    char next = end[strspn(end, " \t\r\n\f")];
+    if (next == ',' || next == '/' || next == '#' || next & 0x80)
+        return false;
+    for (const char *at = begin + strlen(".loc"); at < end - 1;) {
+        const char *digits = skip_space(at);
+        for (at = digits; *at > ' ';)
+            at++;
+        uint64_t number;
+        if (!plain_number(digits, at, &number) || number > UINT32_MAX)
+            return false;
+        push_number(p, number);
+    }
+    add_directive(p, make_directive(p, DIRECTIVE_LOC, span_between(p, begin, end - 1)));
+    plain_skip(p, end);
+    return true;
 }
 
 #endif

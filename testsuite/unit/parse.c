@@ -1,0 +1,306 @@
+#include "parse/parse.h"
+#include "base/limits.h"
+#include "parse/tokens.h"
+#include "testsuite/unit/harness.h"
+#include "testsuite/unit/sample.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Writes each instruction, label and .loc as text, with or without the spans. */
+struct dumper {
+    struct item_listener listener;
+    struct unit *unit;
+    struct buffer out;
+    bool with_spans;
+};
+
+static void dump_span(struct dumper *dumper, struct span span)
+{
+    if (dumper->with_spans)
+        buffer_printf(&dumper->out, "<%u-%u>", span.begin, span.end);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): operands nest three deep at most */
+static void dump_operand(struct dumper *dumper, const struct operand *operand)
+{
+    static const char *const kinds[] = {"name", "offset", "address", "int",   "f32",  "f64",
+                                        "sink", "vector", "pair",    "tuple", "list", "element"};
+    struct buffer *out = &dumper->out;
+    buffer_printf(out, " %s", kinds[operand->kind]);
+    dump_span(dumper, operand->span);
+    if (operand->flags)
+        buffer_printf(out, "/%u", operand->flags);
+    buffer_putc(out, '(');
+    if (operand_has_name(operand))
+        name_append(&dumper->unit->names, operand->name, out);
+    if (operand_has_name(operand) && dumper->with_spans)
+        buffer_printf(out, "#%u", operand->name.index);
+    if (operand->kind == OPERAND_NAME)
+        buffer_puts(out, atom_at(&dumper->unit->names, operand->selector)->text);
+    else if (operand->kind <= OPERAND_INTEGER)
+        buffer_printf(out, "%+" PRId64, operand->offset);
+    else if (operand_is_literal(operand))
+        buffer_printf(out, "%" PRIX64, operand->bits);
+    for (uint32_t i = 0; operand_has_items(operand) && i < operand->count; i++)
+        dump_operand(dumper, &operand->items[i]);
+    buffer_putc(out, ')');
+}
+
+static void dump_statement(struct dumper *dumper, const struct statement *statement)
+{
+    const struct instruction *instruction = &statement->instruction;
+    dump_span(dumper, statement->span);
+    if (statement->kind == STATEMENT_LABEL)
+        name_append(&dumper->unit->names, statement->label.name, &dumper->out);
+    if (statement->kind == STATEMENT_DIRECTIVE)
+        for (uint32_t i = 0; i < statement->directive->number_count; i++)
+            buffer_printf(&dumper->out, "%" PRIu64 ",", statement->directive->numbers[i]);
+    if (statement->kind == STATEMENT_INSTRUCTION) {
+        buffer_puts(&dumper->out, atom_at(&dumper->unit->names, instruction->mnemonic)->text);
+        dump_span(dumper, instruction->mnemonic_span);
+        if (instruction->guard)
+            dump_operand(dumper, instruction->guard);
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            dump_operand(dumper, &instruction->operands[i]);
+    }
+    buffer_putc(&dumper->out, statement->kind == STATEMENT_BROKEN ? '?' : ';');
+}
+
+static void dump_data(struct dumper *dumper, struct data data)
+{
+    struct data_reader reader = {.rest = data};
+    for (struct datum datum; data_read(&reader, &datum);)
+        buffer_printf(
+            &dumper->out, "'%.*s'=%s%" PRIX64 "%+" PRId64 "&%" PRIX64 " ",
+            (int)(datum.span.end - datum.span.begin), dumper->unit->source.text + datum.span.begin,
+            name_text(&dumper->unit->names, datum.name), datum.bits, datum.offset, datum.mask);
+}
+
+static void dump_item(struct item_listener *listener, struct item *item)
+{
+    struct dumper *dumper = (struct dumper *)listener;
+    if (item->kind == ITEM_DECLARATION)
+        dump_data(dumper, item->declaration->variables->initializer);
+    for (uint32_t i = 0; item->kind == ITEM_FUNCTION && i < item->function->statement_count; i++)
+        dump_statement(dumper, &item->function->statements[i]);
+}
+
+static const char *dump(const char *text, bool grammar_only, bool with_spans)
+{
+    struct dumper dumper = {{dump_item}, test_unit(text), {.job = test_job()}, with_spans};
+    parse_module(dumper.unit, &(struct parse_options){.grammar_only = grammar_only},
+                 &dumper.listener);
+    for (uint32_t i = 0; with_spans && i < dumper.unit->diagnostics.shown.count; i++) {
+        dump_span(&dumper, dumper.unit->diagnostics.shown.items[i]->span);
+        buffer_puts(&dumper.out, dumper.unit->diagnostics.shown.items[i]->message);
+    }
+    return buffer_string(&dumper.out);
+}
+
+static const char *dump_body(const char *body)
+{
+    return dump(arena_printf(&test_unit("")->arena, ".entry k {%s}", body), false, false);
+}
+
+static void operands_have_their_shapes(void)
+{
+    static const char *const cases[][2] = {
+        {"@!p add.s32 r1, -5, x.y;", "add.s32 name/1(p) name(r1) int(-5) name(x.y);"},
+        {"ld .global/**/.u32 r, [a+-4].unified;", "ld .global .u32 name(r) address/8(a-4);"},
+        {"ld r, [16]; mov r, g+2*4;", "ld name(r) address(+16);mov name(r) offset(g+8);"},
+        {"mov r, g[i+1];", "mov name(r) element( name(g) offset(i+1));"},
+        {"tex {a,_}|p, [t, s, {x}];",
+         "tex pair( vector( name(a) sink()) name(p)) tuple( name(t) name(s) vector( name(x)));"},
+        {"call (r), f, (1, a), p;", "call list( name(r)) name(f) list( int(+1) name(a)) name(p);"},
+        {"call: vmad r, -a.b1;", "call;vmad name(r) name/2(a.b1);"},
+        {"a 1\nb 2,;\nc 3;", "a int(+1);?c int(+3);"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ASSERT_TEXT(dump_body(cases[i][0]), cases[i][1]);
+}
+
+static void constants_fold_as_in_ptxas(void)
+{
+    static const char *const cases[][2] = {
+        {"017 + 0b11 + 0X10", "int(+34)"},
+        {"1 + 2 * 3 << 1", "int(+14)"},
+        {"-7 / 2", "int(-3)"},
+        {"-7 % 4", "int/4(+1)"},
+        {"-8 >> 1U", "int(-4)"},
+        {"(.u64)-8 >> 62", "int/4(+3)"},
+        {"1 << 64", "int(+1)"},
+        {"~0", "int/4(-1)"},
+        {"-1 < 0U", "int(+0)"},
+        {"9223372036854775808", "int/4(-9223372036854775808)"},
+        {"1 ? -1 : 0U", "int(-1)"},
+        {"0 ? 1 : 0 ? 2 : WARP_SZ", "int(+32)"},
+        {"(-9223372036854775807 - 1) / -1", "int(-9223372036854775808)"},
+        {"1.0 <= 2.0 && 3 != 4", "int(+1)"},
+        {"-.5e1 / 2.", "f64(C004000000000000)"},
+        {"((0F7fc00001))", "f32/16(7FC00001)"},
+        {"-0d7FF0000000000001", "f64/16(FFF0000000000001)"},
+    };
+    struct arena *arena = &test_unit("")->arena;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ASSERT_TEXT(dump_body(arena_printf(arena, "x %s;", cases[i][0])),
+                    arena_printf(arena, "x %s;", cases[i][1]));
+}
+
+static void data_reads_back(void)
+{
+    ASSERT_TEXT(
+        dump(".global .u64 a[] = { -1,\n 0f3F800000, 0xff00(generic(g7)+-2)};", false, false),
+        "'{'=0+0&0 '-1'=FFFFFFFFFFFFFFFF+0&0 '0f3F800000'=3F800000+0&0 "
+        "'0xff00(generic(g7)+-2)'=g70-2&FF00 '}'=0+0&0 ");
+}
+
+static const char *spliced(const char *text, struct span span, const char *replacement)
+{
+    return arena_printf(&test_unit("")->arena, "%.*s%s%s", (int)span.begin, text, replacement,
+                        text + span.end);
+}
+
+/* The scanner's short cut must change nothing, on good text or bad. */
+static void plain_statements_match_the_grammar(void)
+{
+    static const char *const pieces[] = {
+        "",     " ", "\n", ",", ";",       "0",    "9",          "%",
+        ".",    ":", "{",  "}", "[",       "]",    "+",          "-",
+        "/**/", "@", "|",  "_", "WARP_SZ", "call", "inlined_at", "a,a,a,a,a,a,a,a,a,a,a,a,"};
+    uint64_t seed = 1;
+    for (int round = 0; round < 1500; round++) {
+        uint32_t at = (uint32_t)(test_random(&seed) % (sizeof sample_module - 4));
+        struct span span = {at, at + (uint32_t)(test_random(&seed) % 4)};
+        const char *text =
+            spliced(sample_module, span, pieces[test_random(&seed) % COUNT_OF(pieces)]);
+        ASSERT_TEXT(dump(text, false, true), dump(text, true, true));
+    }
+}
+
+static struct unit *parsed(const char *text, size_t length)
+{
+    struct unit *unit = test_unit("");
+    source_copy(&unit->source, text, length);
+    parse_module(unit, &(struct parse_options){0}, NULL);
+    return unit;
+}
+
+static uint32_t errors_in(const char *text)
+{
+    return parsed(text, strlen(text))->diagnostics.errors;
+}
+
+static void a_deleted_token_gives_one_error(void)
+{
+    CU_ASSERT_EQUAL(errors_in(sample_module), 0);
+    struct token_stream stream;
+    token_stream_open(&stream, &test_unit(sample_module)->source);
+    unsigned noticed = 0, cascades = 0;
+    for (struct token token; (token = token_stream_next(&stream)).kind != TOKEN_END;) {
+        uint32_t errors = errors_in(spliced(sample_module, token.span, " "));
+        noticed += errors > 0;
+        cascades += errors > 1;
+        if (errors > 1)
+            printf("\n%u errors without the token at: %.30s\n", errors,
+                   sample_module + token.span.begin);
+    }
+    CU_ASSERT(noticed > 250);
+    CU_ASSERT_EQUAL(cascades, 0);
+}
+
+static void a_cut_file_gives_one_error(void)
+{
+    for (size_t length = 0; length < sizeof sample_module; length++) {
+        uint32_t errors = parsed(sample_module, length)->diagnostics.errors;
+        if (errors > 1)
+            printf("\n%u errors when cut before: %.30s\n", errors, sample_module + length);
+        CU_ASSERT(errors <= 1);
+    }
+}
+
+static void other_files_are_named(void)
+{
+#define BYTES(text) text, sizeof(text) - 1
+    static const struct {
+        const char *text;
+        size_t length;
+        const char *cause; /* null for ordinary input */
+    } cases[] = {
+        {BYTES("\xEF\xBB\xBF.version 8.0\r\n.target sm_80 // caf\xE9\r\n\0\n\0"), NULL},
+        {BYTES(".version 8.0\r.target sm_80 // end\r"), NULL},
+        {BYTES("// start\r.version 8.0\r.global .u32 x;\r"), "CR alone"},
+        {BYTES(" \n\0"), "empty"},
+        {BYTES("\177ELF\2\1\1\0"), "cubin"},
+        {BYTES("\x50\xED\x55\xBA\1\0"), "fatbin"},
+        {BYTES("\xFF\xFE.\0v\0"), "UTF-16"},
+        {BYTES(".\0v\0e\0r\0"), "UTF-16"},
+        {BYTES("x\1\2\3\4"), "binary"},
+        {BYTES(".version 8.0\0.target sm_80"), "NUL"},
+        {BYTES(".version 8.0\n.target\xC2\xA0sm_80\xC2\xA0\n"), "non-breaking space"},
+        {BYTES(".version\xC2\xA0"
+               "8.0\n"),
+         "non-breaking space"},
+        {BYTES(".file 1 \xE2\x80\x9Cx.cu\xE2\x80\x9D\n"), "quote"},
+        {BYTES(".entry k { { ret; /* x"), "comment"},
+        {BYTES(".entry k { { mov.u32 %r1,"), "the file ends"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct diagnostics *found = &parsed(cases[i].text, cases[i].length)->diagnostics;
+        CU_ASSERT_EQUAL_FATAL(found->errors, cases[i].cause != NULL);
+        if (cases[i].cause && !strstr(found->shown.items[0]->message, cases[i].cause))
+            ASSERT_TEXT(found->shown.items[0]->message, cases[i].cause);
+    }
+}
+
+static bool is_refused(const char *start, const char *piece, int count)
+{
+    static const struct rule_settings settings;
+    struct buffer text = {.job = test_job()};
+    buffer_puts(&text, start);
+    for (int i = 0; i < count; i++)
+        buffer_puts(&text, piece);
+    struct job *job = job_zalloc(test_job(), 1, sizeof *job);
+    if (setjmp(job->escape) == 0) {
+        struct unit *unit = unit_new(job, "deep.ptx", &settings);
+        source_copy(&unit->source, text.text, text.length);
+        parse_module(unit, &(struct parse_options){0}, NULL);
+    }
+    bool refused = job->failure == JOB_LIMIT;
+    job_release(job);
+    return refused;
+}
+
+static void limits_are_exact(void)
+{
+    static const struct {
+        const char *start, *piece;
+        int limit;
+    } cases[] = {
+        {".entry k ", "{", MAX_NESTING},
+        {".global .u32 x = ", "(", MAX_NESTING},
+        {".global .u32 x = ", "{1,", MAX_NESTING},
+        {".entry k { bra ", "x", MAX_NAME_LENGTH},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        CU_ASSERT_FALSE(is_refused(cases[i].start, cases[i].piece, cases[i].limit));
+        CU_ASSERT(is_refused(cases[i].start, cases[i].piece, cases[i].limit + 1));
+    }
+    CU_ASSERT(is_refused(".global .u32 x = ", "-", 100 * MAX_NESTING));
+    CU_ASSERT(is_refused(".entry k { t: .branchtargets L<4000000000>;", "", 0));
+}
+
+int main(void)
+{
+    static const struct test tests[] = {
+        TEST(operands_have_their_shapes),
+        TEST(constants_fold_as_in_ptxas),
+        TEST(data_reads_back),
+        TEST(plain_statements_match_the_grammar),
+        TEST(a_deleted_token_gives_one_error),
+        TEST(a_cut_file_gives_one_error),
+        TEST(other_files_are_named),
+        TEST(limits_are_exact),
+    };
+    return RUN_TESTS("parse", tests);
+}
