@@ -88,7 +88,8 @@ struct directive *version_directive(struct parser *p, struct lexeme keyword, str
     if (!is_sound)
         fault(p, RULE_SYNTAX, number.span, "expected a version such as 8.0, found %s",
               quoted(p, number.span));
-    if (keyword.span.end + strspn(p->text + keyword.span.end, " \t") != number.span.begin)
+    if (keyword.span.end + strspn(p->text + keyword.span.end, " \t") != number.span.begin &&
+        !p->saw_wide_space)
         fault(p, RULE_SYNTAX, number.span,
               "only spaces may come between .version and its number, on one line");
     return make_directive(p, DIRECTIVE_VERSION, span_of(keyword, number));

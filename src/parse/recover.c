@@ -150,7 +150,8 @@ static bool supply_semicolon(struct parser *p, struct cursor first, const struct
     bool is_apart = found->span.begin > found->previous_span.end;
     if (p->scopes && is_apart && found->token != T_SPACE && surely_starts_statement(found))
         is_next_statement = true;
-    if (!p->expected[';'] || !is_next_statement)
+    bool lacks_parenthesis = p->expected['('] && p->expected[T_TUNING] && found->token == T_SPACE;
+    if (!p->expected[';'] || !is_next_statement || lacks_parenthesis)
         return false;
     repair(p, ';', found);
     return true;
@@ -270,7 +271,9 @@ static uint32_t skip_item(struct parser *p, struct cursor at, bool *has_body)
             (is_module_keyword(at.token) || at.token == T_TARGET ||
              (is_keyword(at.token) && !is_code && !is_header && !braces)))
             break;
-        is_header |= !is_code && (at.token == T_ENTRY || at.token == T_FUNC || at.token == '(');
+        is_header |= !is_code &&
+                     (at.token == T_ENTRY || at.token == T_FUNC ||
+                      (at.token == '(' && at.previous != T_ATTRIBUTE && at.previous != T_UNIFIED));
         has_value |= at.token == '=';
         if (at.token == '{' && is_header && !has_value && !braces) {
             *has_body = true;

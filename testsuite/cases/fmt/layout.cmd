@@ -1,0 +1,1 @@
+ptxkit fmt layout.ptx
