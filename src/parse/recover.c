@@ -89,6 +89,17 @@ static bool surely_starts_statement(const struct cursor *cursor)
                              after[2] > '/' && after[2] != ';');
 }
 
+/* These two tell a scope's braces from a vector's. */
+static bool opens_scope(struct cursor cursor)
+{
+    if (cursor.token != '{')
+        return false;
+    advance(&cursor);
+    return surely_starts_statement(&cursor) || is_one_of(cursor.token, "{}") ||
+           (cursor.token == T_NAME && cursor.p->text[cursor.span.begin] != '%' &&
+            !is_one_of(peek(cursor), ",}"));
+}
+
 static bool closes_scope(const struct cursor *cursor)
 {
     return cursor->token == '}' && !is_one_of(peek(*cursor), ",;]|");
@@ -131,8 +142,25 @@ static bool find_swallowed_statement(struct cursor *at)
     while (at->p->text[at->span.begin] == '.' && !starts_line(at));
     if (at->span.begin >= at->p->current.begin || !starts_line(at))
         return false;
+    if (at->token == '{')
+        return opens_scope(*at);
     return surely_starts_statement(at) || (can_start_statement(at->token) && peek(*at) != ',' &&
                                            at->p->text[at->span.begin] != '%');
+}
+
+static bool is_next_statement(const struct cursor *found)
+{
+    const struct parser *p = found->p;
+    if (found->token == T_END)
+        return true;
+    if (!p->scopes)
+        return starts_line(found) && is_keyword(found->token);
+    if (found->token == '{' || found->token == '}')
+        return opens_scope(*found) || closes_scope(found);
+    if (starts_line(found))
+        return can_start_statement(found->token) && !is_one_of(peek(*found), ",)");
+    return found->span.begin > found->previous_span.end && found->token != T_SPACE &&
+           surely_starts_statement(found);
 }
 
 static bool supply_semicolon(struct parser *p, struct cursor first, const struct cursor *found)
@@ -141,17 +169,8 @@ static bool supply_semicolon(struct parser *p, struct cursor first, const struct
         repair(p, ';', &first);
         return true;
     }
-    bool is_next_statement =
-        found->token == '}'
-            ? p->scopes && closes_scope(found)
-            : found->token == T_END ||
-                  (starts_line(found) && can_start_statement(found->token) &&
-                   (p->scopes || is_keyword(found->token)) && !is_one_of(peek(*found), ",)"));
-    bool is_apart = found->span.begin > found->previous_span.end;
-    if (p->scopes && is_apart && found->token != T_SPACE && surely_starts_statement(found))
-        is_next_statement = true;
     bool lacks_parenthesis = p->expected['('] && p->expected[T_TUNING] && found->token == T_SPACE;
-    if (!p->expected[';'] || !is_next_statement || lacks_parenthesis)
+    if (!p->expected[';'] || lacks_parenthesis || !is_next_statement(found))
         return false;
     repair(p, ';', found);
     return true;
@@ -232,14 +251,14 @@ static void give_up_at_end(struct parser *p, int first)
 /* Gives the end of a broken statement: after its ';', or before what plainly is not part of it. */
 static uint32_t skip_statement(struct parser *p, struct cursor at)
 {
-    bool ends_with_line = at.token == T_LOC || at.token == T_TARGET || at.token == T_FILE ||
-                          at.token == T_PREPROCESSOR || at.token == T_DWARF;
-    bool has_block = (p->token == '{' || is_module_keyword(at.token)) && unclosed_braces(p) <= 0;
+    bool ends_with_line = at.token == T_LOC || at.token == T_TARGET || at.token == T_FILE;
+    bool has_block = (opens_scope(cursor_at(p, p->current.begin)) || is_module_keyword(at.token)) &&
+                     unclosed_braces(p) <= 0;
     uint32_t braces = 0;
     for (bool is_first = true; !at_end(&at); advance(&at), is_first = false) {
         if (has_block && braces) {
             braces += (uint32_t)((at.token == '{') - (at.token == '}'));
-            if (!braces && closes_scope(&at))
+            if (!braces && at.span.begin >= p->current.begin && closes_scope(&at))
                 return at.span.end;
             continue;
         }
@@ -261,15 +280,14 @@ static uint32_t skip_statement(struct parser *p, struct cursor at)
 /* The same outside a body. If the item is a function, it stops at the '{' and says so. */
 static uint32_t skip_item(struct parser *p, struct cursor at, bool *has_body)
 {
-    bool is_code = !is_keyword(at.token) && p->text[at.span.begin] != '.' && at.token != ';' &&
-                   at.token != T_PREPROCESSOR;
+    bool is_code = !is_keyword(at.token) && p->text[at.span.begin] != '.' && at.token != ';';
     bool is_header = false, has_value = false;
     uint32_t braces = 0;
     for (bool is_first = true; !at_end(&at); advance(&at), is_first = false) {
         bool is_past = at.span.begin >= p->current.begin;
         if (is_past && !is_first && starts_line(&at) && at.previous != T_LINKAGE &&
             (is_module_keyword(at.token) || at.token == T_TARGET ||
-             (is_keyword(at.token) && !is_code && !is_header && !braces)))
+             ((is_keyword(at.token) || at.token == T_DOTTED) && !is_code && !is_header && !braces)))
             break;
         is_header |= !is_code &&
                      (at.token == T_ENTRY || at.token == T_FUNC ||
@@ -299,9 +317,19 @@ static void skip(struct parser *p, const struct cursor *first)
 {
     bool has_body = false;
     bool is_item = !p->scopes || first->token == T_SECTION;
-    uint32_t end = is_item ? skip_item(p, *first, &has_body) : skip_statement(p, *first);
+    bool is_line = first->token == T_PREPROCESSOR || first->token == T_DWARF;
+    uint32_t end = is_line   ? first->span.end
+                   : is_item ? skip_item(p, *first, &has_body)
+                             : skip_statement(p, *first);
+    /* In "{a, b}, [x];" the opcode is missing, and the '{' was taken for a scope's. */
+    bool in_vector = p->scopes > 1 &&
+                     p->statements.items[p->statements.count - 1].kind == STATEMENT_OPEN &&
+                     peek(*first) == ',';
     add_broken(p, (struct span){first->span.begin, end});
-    discount_braces(p, *first, end);
+    if (in_vector)
+        insert(p, '}', end, 1);
+    else
+        discount_braces(p, *first, end);
     p->truncated |= cursor_at(p, end).token == T_END;
     if (has_body && !p->scopes)
         insert(p, T_SKIPPED_HEADER, end, 1);
