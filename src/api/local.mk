@@ -41,3 +41,4 @@ TESTS += testsuite/unit/render
 testsuite_unit_render_SOURCES = testsuite/unit/render.c $(UNIT_SOURCES)
 testsuite_unit_render_LDADD = $(UNIT_LIBS)
 endif
+EXTRA_DIST += src/emit/normalize.h src/cli/commands/normalize.c testsuite/unit/library.c

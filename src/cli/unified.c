@@ -16,6 +16,7 @@ static struct sequence intern_lines(struct job *job, struct names *lines, const 
                                     size_t length)
 {
     VECTOR(uint32_t) atoms = {0};
+    VECTOR_RESERVE(job, atoms, 1);
     for (const char *end = text + length; text < end;) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
         const char *next = newline ? newline + 1 : end;

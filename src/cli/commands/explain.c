@@ -81,7 +81,7 @@ static const char *nearest_mnemonic(struct job *job, const char *name)
     size_t length = strcspn(name, ".");
     struct suggestion nearest = suggestion_for(name, length);
     const char *best = NULL;
-    for (enum opcode opcode = 1; opcode < OP_COUNT; opcode++) {
+    for (unsigned opcode = 1; opcode < OP_COUNT; opcode++) {
         const char *word = opcode_name(opcode);
         word = arena_string(&arena, word, strcspn(word, "."));
         struct suggestion trial = nearest;
@@ -104,7 +104,7 @@ static const char *nearest_name(struct job *job, const char *name)
     struct suggestion nearest = suggestion_for(name, strlen(name));
     for (enum rule rule = 0; rule < RULE_COUNT; rule++)
         suggestion_offer(&nearest, rule_info(rule)->name);
-    for (enum opcode opcode = 1; opcode < OP_COUNT; opcode++)
+    for (unsigned opcode = 1; opcode < OP_COUNT; opcode++)
         suggestion_offer(&nearest, opcode_name(opcode));
     for (enum rule rule = 0; !nearest.best && strlen(name) > 3 && rule < RULE_COUNT; rule++)
         if (strstr(rule_info(rule)->name, name))
