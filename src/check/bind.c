@@ -163,21 +163,3 @@ void resolve_forward_uses(struct checker *checker, const struct entry *label)
         *latest = use->earlier;
     }
 }
-
-void bind_undeclared(struct checker *checker)
-{
-    struct body *body = &checker->body;
-    for (uint32_t i = 0; i < body->forward_uses.count; i++) {
-        const struct forward_use *use = &body->forward_uses.items[i];
-        struct operand *operand = use->operand;
-        if (operand->binding)
-            continue;
-        if (use->earlier) {
-            operand->binding = body->forward_uses.items[use->earlier - 1].operand->binding;
-        } else {
-            operand->binding = new_binding(checker, NULL, NO_INDEX);
-            body->function->has_errors = true;
-            report_undeclared(checker, operand->name, operand->span);
-        }
-    }
-}

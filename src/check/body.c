@@ -181,6 +181,7 @@ static void start_body(struct checker *checker, struct function *function)
     arena_reset(&body->scratch);
     map_clear(&body->open_uses);
     map_clear(&body->sparse_members);
+    map_clear(&body->missing_members);
     scopes_cover_atoms(&checker->scopes);
     new_binding(checker, NULL, NO_INDEX);
     open_scope(checker);

@@ -45,6 +45,7 @@ struct body {
     VECTOR(struct deferred) deferred;
     struct map open_uses; /* from a name to its latest forward use, from 1 */
     struct map sparse_members;
+    struct map missing_members; /* from a stem to 1 + the highest undeclared member */
 };
 
 struct debug_info {
@@ -139,9 +140,9 @@ uint32_t new_binding(struct checker *checker, const struct symbol *symbol, uint3
 uint32_t bind_entry(struct checker *checker, struct entry *entry);
 void bind_operands(struct checker *checker, struct operand *operands, uint32_t count);
 void resolve_forward_uses(struct checker *checker, const struct entry *label);
-void bind_undeclared(struct checker *checker);
 
 /* undeclared.c */
+void bind_undeclared(struct checker *checker);
 void excuse_names(struct checker *checker, struct span skipped);
 bool is_excused(struct checker *checker, struct name name);
 struct diagnostic *report_undeclared(struct checker *checker, struct name name, struct span span);

@@ -141,10 +141,11 @@ static bool same_list(const struct comparison *comparison, const struct declarat
         if (is_alike && declared_alignment(one) == declared_alignment(other))
             continue;
         struct diagnostic *diagnostic = report(
-            checker->unit, comparison->rule, comparison->span, "%s %u of '%s' is %s, but %s has %s",
-            role, number, spell(checker, comparison->function->name),
-            describe_parameter(checker, one, is_alike), other_place(comparison),
-            describe_parameter(checker, other, is_alike));
+            checker->unit, comparison->rule,
+            comparison->rule == RULE_BAD_ALIAS ? comparison->span : one->span,
+            "%s %u of '%s' is %s, but %s has %s", role, number,
+            spell(checker, comparison->function->name), describe_parameter(checker, one, is_alike),
+            other_place(comparison), describe_parameter(checker, other, is_alike));
         add_note(checker->unit, diagnostic, other->span, "it is declared here");
         return false;
     }

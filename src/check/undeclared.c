@@ -74,16 +74,17 @@ static bool explain_range(struct checker *checker, struct diagnostic *diagnostic
     if (!has_stem(range, name.stem) || (name.index != NO_INDEX && name.index < range->range))
         return false;
     const char *stem = spell(checker, range->symbol.name);
+    uint32_t needed = map_get(&checker->body.missing_members, name.stem);
+    needed = needed > name.index ? needed : name.index + 1;
     note_declaration(checker, diagnostic, &range->symbol);
     if (name.index == NO_INDEX)
         add_help(checker->unit, diagnostic, "the members of a range have a number, as in %s0",
                  stem);
     else if (range->range)
         add_help(checker->unit, diagnostic, "%s<%u> ends at %s%u; declare %s<%u>", stem,
-                 range->range, stem, range->range - 1, stem, name.index + 1);
+                 range->range, stem, range->range - 1, stem, needed);
     else
-        add_help(checker->unit, diagnostic, "%s<0> is empty; declare %s<%u>", stem, stem,
-                 name.index + 1);
+        add_help(checker->unit, diagnostic, "%s<0> is empty; declare %s<%u>", stem, stem, needed);
     return true;
 }
 
@@ -171,4 +172,75 @@ struct diagnostic *report_undeclared(struct checker *checker, struct name name, 
     if (diagnostic)
         explain(checker, diagnostic, name);
     return diagnostic;
+}
+
+/* The name alone, without the brackets, sign or selector of its operand. */
+static struct span name_span(struct checker *checker, const struct operand *operand)
+{
+    const struct atom *stem = atom_at(&checker->unit->names, operand->name.stem);
+    struct span span = operand->span;
+    if (span.end == span.begin)
+        return span;
+    const char *text = checker->unit->source.text;
+    const char *found = memmem(text + span.begin, span.end - span.begin, stem->text, stem->length);
+    if (!found)
+        return span;
+    struct span name = {(uint32_t)(found - text), (uint32_t)(found - text) + stem->length};
+    while (name.end < span.end && is_name_byte(text[name.end]))
+        name.end++;
+    return name;
+}
+
+static bool looks_like_member(const struct checker *checker, struct name name)
+{
+    return name.index != NO_INDEX && atom_at(&checker->unit->names, name.stem)->text[0] == '%';
+}
+
+static void find_missing_members(struct checker *checker)
+{
+    struct body *body = &checker->body;
+    for (uint32_t i = 0; i < body->forward_uses.count; i++) {
+        const struct operand *operand = body->forward_uses.items[i].operand;
+        if (operand->binding || !looks_like_member(checker, operand->name))
+            continue;
+        uint32_t *end = map_slot(&body->missing_members, operand->name.stem);
+        *end = *end > operand->name.index ? *end : operand->name.index + 1;
+    }
+}
+
+/* A range that is missing or too short is one mistake, however many members it leaves out. */
+static void report_first_use(struct checker *checker, const struct operand *operand)
+{
+    struct name name = operand->name;
+    struct map *missing = &checker->body.missing_members;
+    bool is_member = looks_like_member(checker, name);
+    uint32_t end = is_member ? map_get(missing, name.stem) : 0;
+    if (is_member && (!end || is_excused(checker, name)))
+        return;
+    struct span span = name_span(checker, operand);
+    struct diagnostic *diagnostic = report_undeclared(checker, name, span);
+    if (diagnostic && is_member && end - 1 > name.index)
+        add_note(checker->unit, diagnostic, span, "the function uses undeclared names up to '%s'",
+                 spell(checker, (struct name){name.stem, end - 1}));
+    if (is_member)
+        *map_slot(missing, name.stem) = 0;
+}
+
+void bind_undeclared(struct checker *checker)
+{
+    struct body *body = &checker->body;
+    find_missing_members(checker);
+    for (uint32_t i = 0; i < body->forward_uses.count; i++) {
+        const struct forward_use *use = &body->forward_uses.items[i];
+        struct operand *operand = use->operand;
+        if (operand->binding)
+            continue;
+        if (use->earlier) {
+            operand->binding = body->forward_uses.items[use->earlier - 1].operand->binding;
+        } else {
+            operand->binding = new_binding(checker, NULL, NO_INDEX);
+            body->function->has_errors = true;
+            report_first_use(checker, operand);
+        }
+    }
 }
