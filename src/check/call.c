@@ -227,14 +227,23 @@ static bool check_direct(struct call *call, const struct symbol *callee)
     return check_against(call, callee, &callee->function->prototype);
 }
 
-static bool check_listed(struct call *call, const struct directive *list)
+/* Once a list is known to hold one kind of function, later calls look only at its first. */
+static bool check_listed(struct call *call, struct entry *list)
 {
-    for (uint32_t i = 0; i < list->operand_count; i++) {
-        const struct symbol *callee = binding_of(call, &list->operands[i])->symbol;
+    const struct directive *directive = list->symbol.directive;
+    const struct function *first = NULL;
+    bool are_alike = true;
+    for (uint32_t i = 0; i < directive->operand_count; i++) {
+        const struct symbol *callee = binding_of(call, &directive->operands[i])->symbol;
         if (!callee || callee->kind != SYMBOL_FUNCTION ||
             !check_against(call, callee, &callee->function->prototype))
             return false;
+        if (list->first_callee)
+            return true;
+        first = first ? first : callee->function;
+        are_alike = are_alike && parameters_alike(&first->prototype, &callee->function->prototype);
     }
+    list->first_callee = are_alike ? first : NULL;
     return true;
 }
 
@@ -242,7 +251,7 @@ static bool check_targets(struct call *call, const struct symbol *list)
 {
     struct entry *entry = entry_of(list);
     if (list->kind == SYMBOL_CALL_TARGETS)
-        return check_listed(call, list->directive);
+        return check_listed(call, entry);
     if (list->kind == SYMBOL_PROTOTYPE) {
         if (!entry->is_used)
             note_narrow_parameters(call->checker, list->directive->prototype);

@@ -176,6 +176,7 @@ bool check_opaque_field(struct checker *checker, enum type type, const struct da
 void check_prototype(struct checker *checker, const struct prototype *prototype, bool is_kernel);
 bool check_same_prototype(struct checker *checker, enum rule rule, const struct function *function,
                           const struct function *other, struct span span);
+bool parameters_alike(const struct prototype *one, const struct prototype *other);
 void note_narrow_parameters(struct checker *checker, const struct prototype *prototype);
 void report_narrow_parameters(struct checker *checker);
 
@@ -207,7 +208,7 @@ void check_target_list(struct checker *checker, const struct directive *directiv
 void check_addresses(struct checker *checker, const struct instruction *instruction);
 
 /* call.c */
-void check_call(struct checker *checker, struct instruction *call);
+void check_call(struct checker *checker, struct instruction *instruction);
 
 /* debug.c */
 void check_debug_directive(struct checker *checker, const struct directive *directive);

@@ -91,6 +91,20 @@ static bool same_type(const struct declaration *a, const struct declaration *b)
            (!one->dimension_count || one->dimensions[0] == other->dimensions[0]);
 }
 
+static bool lists_alike(const struct declaration *one, const struct declaration *other)
+{
+    for (; one && other; one = one->next, other = other->next)
+        if (!same_type(one, other) || declared_alignment(one) != declared_alignment(other))
+            return false;
+    return !one && !other;
+}
+
+bool parameters_alike(const struct prototype *one, const struct prototype *other)
+{
+    return lists_alike(one->parameters, other->parameters) &&
+           lists_alike(one->results, other->results);
+}
+
 static const char *describe_parameter(struct checker *checker, const struct declaration *parameter,
                                       bool with_alignment)
 {

@@ -6,12 +6,15 @@ void scopes_init(struct scopes *scopes, struct job *job, struct names *names)
                               .names = names,
                               .module_numbered = {.job = job},
                               .function_numbered = {.job = job}};
+    scopes_cover_atoms(scopes);
 }
 
 void scopes_cover_atoms(struct scopes *scopes)
 {
-    while (scopes->stems.count < scopes->names->atoms.count)
-        *VECTOR_PUSH(scopes->job, scopes->stems) = (struct stem){0};
+    uint32_t known = scopes->stems.count, count = scopes->names->atoms.count;
+    VECTOR_RESERVE(scopes->job, scopes->stems, count);
+    memset(scopes->stems.items + known, 0, (count - known) * sizeof *scopes->stems.items);
+    scopes->stems.count = count;
 }
 
 static struct stem *stem_at(struct scopes *scopes, uint32_t atom)

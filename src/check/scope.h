@@ -25,8 +25,9 @@ struct entry {
     uint32_t *members; /* the binding of each member of a range, or null if they are in a map */
     uint32_t node;     /* a function's or a shared variable's place in the use graph, from 1 */
     uint64_t length;   /* of an array's first dimension, perhaps from its initializer; or 0 */
-    const struct word *alias;            /* the other name, if .alias defines this function */
-    const struct function *first_callee; /* with which an array's initializer starts */
+    const struct word *alias; /* the other name, if .alias defines this function */
+    const struct function
+        *first_callee; /* of an array's initializer, or of a list of like targets */
 };
 
 struct stem {
