@@ -40,6 +40,8 @@ static bool can_hold(const struct form *form, uint16_t condition)
         return can_hold(form, operands[0]) && can_hold(form, operands[1]);
     if (node->operation == EXPR_OR)
         return can_hold(form, operands[0]) || can_hold(form, operands[1]);
+    if (node->operation == EXPR_NOT && table_expressions[operands[0]].operation == EXPR_OPCODE)
+        return !can_hold(form, operands[0]);
     if (node->operation == EXPR_OPCODE)
         return node->value == form->opcode;
     if (node->operation < EXPR_WORD || node->operation > EXPR_SLOT)

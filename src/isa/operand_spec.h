@@ -48,8 +48,9 @@ enum __attribute__((packed)) spec_kind {
     X(special)                                                                                     \
     X(symbol)                                                                                      \
     X(selector)                                                                                    \
-    X(braces) X(unified) X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded)          \
-        X(indexed)
+    X(braces)                                                                                      \
+    X(unified) X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed)         \
+        X(loose)
 
 enum trait {
 #define X(name) TRAIT_##name,

@@ -27,8 +27,9 @@ static uint32_t fitting_registers(const struct operand_spec *spec)
     uint32_t set = 0;
     for (enum type type = TYPE_pred; type <= TYPE_f64; type++) {
         bool fits = type_takes_register(spec->type, type, has_trait(spec, TRAIT_wider));
-        if (type == TYPE_f16x2 && type_is_integer(spec->type) && has_trait(spec, TRAIT_exact))
-            fits = false;
+        /* ptxas lets .f16x2 pass for an instruction's own integer or predicate type. */
+        if (type == TYPE_f16x2 && (type_is_integer(spec->type) || spec->type == TYPE_pred))
+            fits = !has_trait(spec, TRAIT_exact) && (fits || spec->type == TYPE_pred);
         if (has_trait(spec, TRAIT_any_width) && type_bits(type) <= 64)
             fits |= type_is_integer(type) || type_class(type) == CLASS_BITS;
         set |= (uint32_t)fits << type;
@@ -122,40 +123,34 @@ static void take_modifiers(struct resolver *resolver, struct signature *signatur
     }
 }
 
-/* Of the gates that fail, the newest is blamed: meeting it usually meets the others. */
-static bool add_gate(struct resolver *resolver, struct signature *signature, struct gate gate,
-                     unsigned *blamed_version)
+static void add_gate(struct resolver *resolver, struct signature *signature,
+                     const struct clause *clause)
 {
+    struct gate gate = clause->gate;
+    if (!gate_allows(gate, resolver->setting.platform)) {
+        /* The newest of the failing gates is blamed: meeting it usually meets the others. */
+        if (clause->kind == CLAUSE_NEEDS &&
+            (!signature->obstacle || gate.version > signature->gate.version))
+            signature->gated_modifier = mentioned_modifier(&resolver->setting, clause->condition);
+        if (!signature->obstacle)
+            signature->obstacle =
+                clause->kind == CLAUSE_NEEDS ? OBSTACLE_MNEMONIC : OBSTACLE_OPERANDS;
+        signature->available = false;
+    }
     signature->gate.excluded |= gate.excluded;
     if (gate.version > signature->gate.version)
         signature->gate.version = gate.version;
-    if (gate_allows(gate, resolver->setting.platform))
-        return false;
-    bool is_blamed = !signature->gated_feature || gate.version > *blamed_version;
-    *blamed_version = is_blamed ? gate.version : *blamed_version;
-    signature->available = false;
-    return is_blamed;
-}
-
-static const char *feature_of(struct resolver *resolver, const struct signature *signature,
-                              const struct clause *clause)
-{
-    enum modifier word = mentioned_modifier(&resolver->setting, clause->condition);
-    if (!word || strstr(signature->name, modifier_name(word)))
-        return signature->name;
-    return arena_printf(resolver->arena, "%s%s", signature->name, modifier_name(word));
 }
 
 static void take_clauses(struct resolver *resolver, struct signature *signature)
 {
     enum named_check checks[CHECK_COUNT];
-    unsigned blamed_version = 0;
+
     struct clause_cursor cursor = {0};
     for (const struct clause *clause;
          (clause = next_applying_clause(&resolver->setting, &cursor));) {
         if (clause->kind == CLAUSE_NEEDS) {
-            if (add_gate(resolver, signature, clause->gate, &blamed_version))
-                signature->gated_feature = feature_of(resolver, signature, clause);
+            add_gate(resolver, signature, clause);
         } else if (clause->kind == CLAUSE_EFFECTS) {
             signature->effects |= clause->value;
         } else if (clause->kind == CLAUSE_CHECK && signature->check_count < CHECK_COUNT) {
@@ -173,8 +168,7 @@ static void take_clauses(struct resolver *resolver, struct signature *signature)
 static void add_signatures(struct resolver *resolver, struct signature common,
                            const struct clause *operands)
 {
-    unsigned blamed_version = UINT16_MAX;
-    add_gate(resolver, &common, operands->gate, &blamed_version);
+    add_gate(resolver, &common, operands);
     unsigned choices = 0;
     for (resolver->kept = 0; !(resolver->kept >> choices); resolver->kept++) {
         struct signature *signature = arena_copy(resolver->arena, &common, sizeof common);

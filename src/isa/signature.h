@@ -8,6 +8,9 @@
 
 enum { MAX_MODIFIERS = 24, MAX_TYPES = 6 };
 
+/* What a gate refuses. */
+enum obstacle { OBSTACLE_NONE, OBSTACLE_MNEMONIC, OBSTACLE_OPERANDS };
+
 struct signature {
     enum opcode opcode;
     uint16_t effects;
@@ -27,8 +30,9 @@ struct signature {
     const char *name;     /* "mul.lo" */
     const char *mnemonic; /* the canonical spelling, "mul.lo.u32" */
     struct gate gate;
-    const char *gated_feature; /* the modifiers that a gate refuses; null if it is the operands */
-    const char *modern_hint;   /* set where a form of the 2011 dialect is not available */
+    enum obstacle obstacle;
+    enum modifier gated_modifier; /* the one to point at, if there is one */
+    const char *modern_hint;      /* set where a form of the 2011 dialect is not available */
     const struct form *form;
 };
 

@@ -57,7 +57,8 @@ struct platform {
 
 static inline bool gate_allows_version(struct gate gate, const struct platform *platform)
 {
-    return !platform->version || platform->version >= gate.version;
+    /* ptxas gives 5.1, which was never released, the features of 6.0. */
+    return !platform->version || (platform->version == 51 ? 60 : platform->version) >= gate.version;
 }
 
 static inline bool gate_allows_target(struct gate gate, const struct platform *platform)

@@ -72,7 +72,7 @@ def ask_ptxas(program, cases, scratch, architecture):
     command = [program, *["-c"] * (version >= 31), f"-arch={architecture}_{arch}", "-o", os.devnull, path]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     errors, untried = {}, []
-    for line, severity, message in re.findall(r"line (\d+); (error|fatal) *: (.*)", result.stderr):
+    for line, severity, message in re.findall(r"ptxas\.ptx, line (\d+); (error|fatal) *: (.*)", result.stderr):
         index = int(line) - HEADER_LINES - 1
         if 0 <= index < len(cases):
             errors.setdefault(cases[index], message)
@@ -82,7 +82,8 @@ def ask_ptxas(program, cases, scratch, architecture):
             return errors or {cases[0]: (re.findall(r"(?:error|fatal) *: *(.*)", result.stderr) or ["crash"])[0]}
         middle = len(cases) // 2
         return ask_ptxas(program, cases[:middle], scratch, architecture) | ask_ptxas(program, cases[middle:], scratch, architecture)
-    if errors and architecture == "sm":
+    # Some instructions are macros. An error in one has the macro's line, and may hide the rest.
+    if errors and (architecture == "sm" or re.search(r"^ptxas <.*; (error|fatal)", result.stderr, re.M)):
         untried = [case for case in cases if case not in errors]
     return errors | (ask_ptxas(program, untried, scratch, architecture) if untried else {})
 

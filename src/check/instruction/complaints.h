@@ -4,6 +4,10 @@
 
 #include "check/instruction/operands.h"
 
+/* The whole mnemonic's span if the modifier is not in it. */
+struct span modifier_span(struct unit *unit, const struct instruction *instruction,
+                          enum modifier word);
+
 /* No form takes these modifiers. */
 void complain_about_mnemonic(struct type_checker *checker, const struct instruction *instruction);
 

@@ -202,6 +202,15 @@ static struct span span_of_modifier(const struct inquiry *inquiry, enum modifier
     return inquiry->span;
 }
 
+struct span modifier_span(struct unit *unit, const struct instruction *instruction,
+                          enum modifier word)
+{
+    const struct atom *atom = atom_at(&unit->names, instruction->mnemonic);
+    struct inquiry inquiry = {.text = atom->text, .span = instruction->mnemonic_span};
+    mnemonic_split(atom->text, atom->length, &inquiry.mnemonic, inquiry.places);
+    return span_of_modifier(&inquiry, word);
+}
+
 static bool is_plain_list(uint16_t expression)
 {
     enum operation operation = table_expressions[expression].operation;
@@ -266,6 +275,16 @@ static bool complain_about_combination(struct inquiry *inquiry)
     return false;
 }
 
+/* Two types or two spaces that change places turn the instruction round. */
+static bool passes_its_like(const struct mnemonic *mnemonic, unsigned from, unsigned to)
+{
+    uint8_t class = table_modifiers[mnemonic->words[from]].order_class;
+    for (unsigned i = from < to ? from + 1 : to; class && i <= (from < to ? to : from); i++)
+        if (i != from && table_modifiers[mnemonic->words[i]].order_class == class)
+            return true;
+    return false;
+}
+
 static bool complain_about_order(struct inquiry *inquiry)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
@@ -283,13 +302,12 @@ static bool complain_about_order(struct inquiry *inquiry)
         enum modifier word = mnemonic->words[from];
         for (unsigned to = 0; to < mnemonic->count; to++) {
             struct mnemonic moved = with(without(*mnemonic, from), to, word);
-            if (!is_legal(inquiry, moved))
+            if (passes_its_like(mnemonic, from, to) || !is_legal(inquiry, moved))
                 continue;
-            /* Moving a type or a space may turn the instruction round. */
             suggest(inquiry,
                     report(inquiry->unit, RULE_BAD_MODIFIER, word_span(inquiry, from),
                            "'%s' is in the wrong place", modifier_name(word)),
-                    moved, table_modifiers[word].order_class ? FIX_GUESS : FIX_CERTAIN);
+                    moved, FIX_CERTAIN);
             return true;
         }
     }
@@ -429,6 +447,25 @@ static bool complain_about_one_word(struct inquiry *inquiry)
     return false;
 }
 
+/* Several .bN types where numbers are needed, as in cvt.b32.b16. */
+static bool complain_about_untyped(struct inquiry *inquiry)
+{
+    struct mnemonic typed = inquiry->mnemonic;
+    for (unsigned i = 0; i < typed.count; i++) {
+        enum type type = is_type(typed.words[i]) ? (enum type)typed.words[i] : TYPE_NONE;
+        if (type_class(type) == CLASS_BITS)
+            typed.words[i] = (enum modifier)type_of_class(CLASS_UNSIGNED, type_bits(type));
+    }
+    if (!is_legal(inquiry, typed))
+        return false;
+    suggest(inquiry,
+            report(inquiry->unit, RULE_INSTRUCTION_TYPE, inquiry->span,
+                   "%s needs types that say what the bits mean, not .bN",
+                   opcode_name(typed.opcode)),
+            typed, FIX_GUESS);
+    return true;
+}
+
 /* More than one thing is wrong. */
 static void complain_about_nearest_form(struct inquiry *inquiry)
 {
@@ -442,7 +479,8 @@ static void complain_about_nearest_form(struct inquiry *inquiry)
         uint32_t left_over = match_loosely(form, mnemonic, &match);
         int cost = 3 * __builtin_popcount(left_over);
         for (unsigned i = 0; i < form->slots.count; i++)
-            cost += !match.filled[i] && !form_slot(form, i)->optional;
+            if (!match.filled[i] && !form_slot(form, i)->optional)
+                cost += form_slot(form, i)->glued ? 4 : 1;
         if (cost < least && !dialect_hint(&setting)) {
             least = cost;
             nearest = form;
@@ -494,7 +532,7 @@ void complain_about_mnemonic(struct type_checker *checker, const struct instruct
         report(unit, RULE_BAD_MODIFIER, inquiry.span, "no instruction has this many modifiers");
     else if (!complain_about_unknown_word(&inquiry) && !complain_about_bytes(&inquiry) &&
              !complain_about_combination(&inquiry) && !complain_about_order(&inquiry) &&
-             !complain_about_one_word(&inquiry))
+             !complain_about_one_word(&inquiry) && !complain_about_untyped(&inquiry))
         complain_about_nearest_form(&inquiry);
     job_free(unit->job, inquiry.scratch.text);
 }

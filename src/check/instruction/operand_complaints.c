@@ -190,7 +190,7 @@ static const char *kind_advice(const struct complaint *complaint, enum misfit_re
     enum operand_kind kind = complaint->operand->kind;
     bool wants_value = spec->kind <= SPEC_REGISTER && spec->access == ACCESS_READ && !spec->count;
     if (reason == MISFIT_SPECIAL && spec->access == ACCESS_READ)
-        return "copy it to a register with mov first";
+        return "copy it to a register with an integer mov first";
     if (reason == MISFIT_SYMBOL && spec->access == ACCESS_READ)
         return "take its address with an integer mov, or load its value with ld";
     if (spec->kind == SPEC_ADDRESS && kind <= OPERAND_OFFSET)

@@ -176,6 +176,8 @@ static bool base_fits(const struct fitting *fitting, struct operand *operand)
         return miss(fitting, operand, MISFIT_UNKNOWN_NAME);
     bool is_number = binding->kind <= SYMBOL_SPECIAL && !binding->vector &&
                      is_integral(binding->type) && type_bits(binding->type) <= 64;
+    is_number |= has_trait(fitting->spec, TRAIT_loose) && binding->kind == SYMBOL_REGISTER &&
+                 !binding->vector;
     return require(fitting, operand, is_number || binding->kind == SYMBOL_VARIABLE, MISFIT_BASE);
 }
 
@@ -267,6 +269,18 @@ static bool mixes_badly(const struct fitting *fitting, const struct operand *ele
     return false;
 }
 
+/* .f16x2 goes only with itself and .b32, and a special register with no literal. */
+static bool keeps_apart(const struct fitting *fitting, const struct operand *a,
+                        const struct operand *b)
+{
+    if (!a || !b || a->kind != OPERAND_NAME)
+        return false;
+    const struct binding *binding = binding_of(fitting, a);
+    if (operand_is_literal(b))
+        return binding->type == TYPE_f16x2 || binding->kind == SYMBOL_SPECIAL;
+    return binding->type == TYPE_f16x2 && binding_of(fitting, b)->type == TYPE_f32;
+}
+
 static bool merge_element(const struct fitting *fitting, const struct operand *element,
                           struct merged_elements *merged)
 {
@@ -298,7 +312,7 @@ static bool merge_element(const struct fitting *fitting, const struct operand *e
 static bool merged_type_fits(const struct operand_spec *spec, const struct merged_elements *merged)
 {
     enum type untyped = type_of_class(CLASS_BITS, type_bits(merged->type));
-    bool is_float = spec->type == TYPE_f32 || spec->type == TYPE_f64;
+    bool is_float = type_of_class(CLASS_FLOAT, type_bits(merged->type)) == spec->type;
     bool acts_untyped = type_is_integer(merged->type) &&
                         (merged->literal || (is_float && !has_trait(spec, TRAIT_exact)));
     return takes_register(spec, acts_untyped ? untyped : merged->type);
@@ -318,6 +332,7 @@ static bool elements_fit(const struct fitting *fitting, struct operand *vector)
 {
     const struct operand_spec *spec = fitting->spec;
     struct merged_elements merged = {0};
+    const struct operand *previous = NULL;
     struct operand *element = vector->items;
     if (has_trait(spec, TRAIT_indexed) && vector->count > 1 &&
         !layer_index_fits(fitting, element++))
@@ -326,8 +341,11 @@ static bool elements_fit(const struct fitting *fitting, struct operand *vector)
         element->access = spec->access;
         element->type = spec->type;
         if (element->kind != OPERAND_SINK) {
+            if (keeps_apart(fitting, element, previous) || keeps_apart(fitting, previous, element))
+                return mixes_badly(fitting, element, previous);
             if (!merge_element(fitting, element, &merged))
                 return false;
+            previous = element;
         } else if (!has_trait(spec, TRAIT_sink)) {
             return miss(fitting, element, MISFIT_SINK);
         }
@@ -464,6 +482,8 @@ bool operand_fits(const struct type_checker *checker, struct operand *operand,
     operand->type = spec->type;
     switch (spec->kind) {
     case SPEC_ADDRESS:
+        if (is_bare_name && has_trait(spec, TRAIT_loose))
+            return fits_as(&fitting, operand, OPERAND_ADDRESS, spec);
         return address_fits(&fitting, operand);
     case SPEC_TUPLE:
     case SPEC_PAIR:

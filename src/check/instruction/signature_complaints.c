@@ -65,11 +65,16 @@ static void complain_about_availability(struct type_checker *checker,
         complain_about_dialect(checker, instruction, signature);
         return;
     }
-    const char *feature = signature->gated_feature;
-    if (!feature)
-        feature = arena_printf(&checker->unit->arena, "%s with these operands", signature->name);
-    check_gate(checker->unit, &checker->platform, signature->gate, instruction->mnemonic_span,
-               feature);
+    struct unit *unit = checker->unit;
+    struct buffer feature = {.job = unit->job};
+    if (signature->obstacle == OBSTACLE_OPERANDS)
+        describe_signature(signature, &feature);
+    else
+        buffer_puts(&feature, signature->mnemonic);
+    check_gate(unit, &checker->platform, signature->gate,
+               modifier_span(unit, instruction, signature->gated_modifier),
+               buffer_string(&feature));
+    job_free(unit->job, feature.text);
 }
 
 static void complain_about_count(struct type_checker *checker,
