@@ -50,6 +50,7 @@ struct parser {
     struct attribute **next_attribute;
     struct instruction instruction;
     const char *vector_begin;
+    uint32_t vector_mark;
     struct buffer spelling;
     struct datum datum;
 

@@ -112,12 +112,27 @@ static inline struct operand *plain_operand(struct parser *p, enum operand_kind 
     return operand;
 }
 
-static inline bool plain_named(struct parser *p, struct operand *operand, const char *begin,
-                               const char *end)
+/* The names in vectors and pairs wait on the operand stack until the instruction ends. */
+static inline bool plain_item(struct parser *p, const char *begin, const char *end)
 {
-    *operand = (struct operand){.kind = OPERAND_NAME, .span = span_between(p, begin, end)};
-    operand->name = plain_split(p, begin, end);
-    return operand->name.stem;
+    struct operand *item = VECTOR_PUSH(p->unit->job, p->operands);
+    *item = (struct operand){.kind = OPERAND_NAME, .span = span_between(p, begin, end)};
+    item->name = plain_split(p, begin, end);
+    return item->name.stem;
+}
+
+static inline void plain_settle_items(struct parser *p)
+{
+    struct operand *items =
+        arena_copy(p->arena, p->operands.items, p->operands.count * sizeof *items);
+    for (uint32_t i = 0; i < p->instruction.operand_count; i++) {
+        struct operand *operand = &p->instruction.operands[i];
+        if (operand_has_items(operand)) {
+            operand->items = items;
+            items += operand->count;
+        }
+    }
+    p->operands.count = 0;
 }
 
 static inline void plain_skip(struct parser *p, const char *end)
@@ -164,7 +179,9 @@ static inline bool plain_mnemonic(struct parser *p, const char *begin, const cha
         plain_skip(p, begin);
     p->instruction.mnemonic_span = span_between(p, begin, end);
     p->instruction.mnemonic = plain_atom(p, begin, (size_t)(end - begin));
-    p->instruction.operands = arena_alloc(p->arena, PLAIN_SLOTS * sizeof(struct operand));
+    if (p->arena->left <= PLAIN_SLOTS * sizeof(struct operand))
+        arena_grow(p->arena, PLAIN_SLOTS * sizeof(struct operand));
+    p->instruction.operands = (struct operand *)p->arena->next; /* plain_end() allocates them */
     p->instruction.operand_count = 0;
     return p->instruction.mnemonic;
 }
@@ -218,23 +235,22 @@ static inline bool plain_pair(struct parser *p, const char *begin, const char *e
 {
     begin = skip_space(begin);
     const char *bar = memchr(begin, '|', (size_t)(end - begin));
-    struct operand *pair = plain_operand(p, OPERAND_PAIR, begin, end - 1);
-    pair->count = 2;
-    pair->items = arena_alloc(p->arena, 2 * sizeof *pair);
-    return p->instruction.operand_count == 1 && plain_named(p, &pair->items[0], begin, bar) &&
-           plain_named(p, &pair->items[1], bar + 1, end - 1);
+    plain_operand(p, OPERAND_PAIR, begin, end - 1)->count = 2;
+    return p->instruction.operand_count == 1 && plain_item(p, begin, bar) &&
+           plain_item(p, bar + 1, end - 1);
 }
 
 static inline bool plain_open_vector(struct parser *p, const char *begin, const char *end)
 {
     (void)begin;
     p->vector_begin = end - 1;
+    p->vector_mark = p->operands.count;
     return true;
 }
 
 static inline bool plain_element(struct parser *p, const char *begin, const char *end)
 {
-    return plain_named(p, VECTOR_PUSH(p->unit->job, p->operands), skip_space(begin), end - 1);
+    return plain_item(p, skip_space(begin), end - 1);
 }
 
 static inline bool plain_close_vector(struct parser *p, const char *begin, const char *end)
@@ -242,7 +258,7 @@ static inline bool plain_close_vector(struct parser *p, const char *begin, const
     if (!plain_element(p, begin, end - 1))
         return false;
     struct operand *vector = plain_operand(p, OPERAND_VECTOR, p->vector_begin, end - 1);
-    *vector = group_operand(p, OPERAND_VECTOR, 0, vector->span);
+    vector->count = p->operands.count - p->vector_mark;
     return true;
 }
 
@@ -251,11 +267,9 @@ static inline bool plain_end(struct parser *p, const char *end)
     const struct instruction *built = &p->instruction;
     if (built->operand_count > PLAIN_SLOTS)
         return false;
-    if (p->arena->next == (char *)(built->operands + PLAIN_SLOTS)) {
-        size_t unused = (PLAIN_SLOTS - built->operand_count) * sizeof(struct operand);
-        p->arena->next -= unused;
-        p->arena->left += unused;
-    }
+    arena_alloc(p->arena, built->operand_count * sizeof(struct operand));
+    if (p->operands.count)
+        plain_settle_items(p);
     struct span span = {p->statement_begin, (uint32_t)(end - p->text)};
     add_statement(p, STATEMENT_INSTRUCTION, span)->instruction = *built;
     p->instruction.guard = NULL;

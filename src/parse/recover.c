@@ -163,16 +163,26 @@ static bool is_next_statement(const struct cursor *found)
            surely_starts_statement(found);
 }
 
+/* A lone word that is no instruction was meant as a label. */
+static char terminator_before(const struct cursor *next)
+{
+    const struct parser *p = next->p;
+    struct span word = next->previous_span;
+    bool is_label = p->scopes && word.begin == p->statement_begin && p->text[word.begin] != '.' &&
+                    opcode_find(p->text + word.begin, word.end - word.begin) == OP_NONE;
+    return is_label ? ':' : ';';
+}
+
 static bool supply_semicolon(struct parser *p, struct cursor first, const struct cursor *found)
 {
     if (p->scopes && find_swallowed_statement(&first)) {
-        repair(p, ';', &first);
+        repair(p, terminator_before(&first), &first);
         return true;
     }
     bool lacks_parenthesis = p->expected['('] && p->expected[T_TUNING] && found->token == T_SPACE;
     if (!p->expected[';'] || lacks_parenthesis || !is_next_statement(found))
         return false;
-    repair(p, ';', found);
+    repair(p, terminator_before(found), found);
     return true;
 }
 
@@ -201,8 +211,11 @@ static bool complete_directive(struct parser *p, const struct cursor *found)
     return true;
 }
 
+/* With a brace missing or the end cut off, the scope of every name in the body is in doubt. */
 static void close_body(struct parser *p, uint32_t offset)
 {
+    if (p->scopes)
+        add_broken(p, (struct span){p->open_brace.end, offset});
     p->unclosed_braces -= p->scopes;
     insert(p, '}', offset, p->scopes);
     resume(p, offset);
@@ -223,7 +236,6 @@ static bool supply_close_brace(struct parser *p, const struct cursor *first)
         fault(p, RULE_SYNTAX, first->span, "expected '}' to end the function before this");
     note_open_body(p, diagnostic);
     add_fix(p->unit, diagnostic, here, "}\n", FIX_GUESS);
-    add_broken(p, here);
     close_body(p, here.begin);
     return true;
 }
@@ -244,7 +256,8 @@ static void give_up_at_end(struct parser *p, int first)
         add_help(p->unit, diagnostic, "was it cut short while it was written or copied?");
     }
     p->truncated = true;
-    add_broken(p, (struct span){p->statement_begin, end});
+    if (!p->scopes)
+        add_broken(p, (struct span){p->statement_begin, end});
     close_body(p, end);
 }
 
@@ -313,6 +326,11 @@ static void discount_braces(struct parser *p, struct cursor at, uint32_t end)
         p->unclosed_braces -= (at.token == '{') - (at.token == '}');
 }
 
+static bool follows(const struct parser *p, enum statement_kind kind)
+{
+    return p->statements.count && p->statements.items[p->statements.count - 1].kind == kind;
+}
+
 static void skip(struct parser *p, const struct cursor *first)
 {
     bool has_body = false;
@@ -322,10 +340,12 @@ static void skip(struct parser *p, const struct cursor *first)
                    : is_item ? skip_item(p, *first, &has_body)
                              : skip_statement(p, *first);
     /* In "{a, b}, [x];" the opcode is missing, and the '{' was taken for a scope's. */
-    bool in_vector = p->scopes > 1 &&
-                     p->statements.items[p->statements.count - 1].kind == STATEMENT_OPEN &&
-                     peek(*first) == ',';
-    add_broken(p, (struct span){first->span.begin, end});
+    bool in_vector = follows(p, STATEMENT_OPEN) && peek(*first) == ',';
+    uint32_t begin = first->span.begin;
+    if ((first->token == T_CALLPROTOTYPE || first->token == T_TARGETS) &&
+        follows(p, STATEMENT_LABEL))
+        begin = p->statements.items[--p->statements.count].span.begin;
+    add_broken(p, (struct span){begin, end});
     if (in_vector)
         insert(p, '}', end, 1);
     else
