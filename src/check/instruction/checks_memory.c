@@ -228,12 +228,20 @@ bool check_policy_fraction(struct type_checker *checker, struct instruction *ins
                         "the fraction must be above 0.0 and at most 1.0");
 }
 
-bool check_arrival_count(struct type_checker *checker, struct instruction *instruction)
+bool check_arriving_threads(struct type_checker *checker, struct instruction *instruction)
 {
     const struct operand *threads = &instruction->operands[1];
     if (threads->kind != OPERAND_INTEGER || threads->bits != 0)
         return true;
     return reject_value(checker, threads, "an arrival needs a thread count other than 0");
+}
+
+bool check_arrival_count(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *last = &instruction->operands[instruction->operand_count - 1];
+    if (last->kind != OPERAND_INTEGER || (int64_t)last->bits > 0)
+        return true;
+    return reject_value(checker, last, "the number of arrivals must be at least 1");
 }
 
 bool check_remote_arrival(struct type_checker *checker, struct instruction *instruction)
