@@ -1,6 +1,8 @@
 /* Rules of the memory, barrier and copy instructions that turn on an operand's symbol or value. */
 #include "check/instruction/named_checks.h"
 
+#include "check/gate.h"
+
 #include <string.h>
 
 /* The variable that an operand names, or null. */
@@ -242,6 +244,14 @@ bool check_arrival_count(struct type_checker *checker, struct instruction *instr
     if (last->kind != OPERAND_INTEGER || (int64_t)last->bits > 0)
         return true;
     return reject_value(checker, last, "the number of arrivals must be at least 1");
+}
+
+bool check_discarded_state(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *state = &instruction->operands[0];
+    return state->kind != OPERAND_SINK ||
+           check_gate(checker->unit, &checker->platform, gate_from(71, 80), state->span,
+                      "mbarrier.arrive _");
 }
 
 bool check_remote_arrival(struct type_checker *checker, struct instruction *instruction)
