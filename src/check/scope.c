@@ -12,6 +12,8 @@ void scopes_init(struct scopes *scopes, struct job *job, struct names *names)
 void scopes_cover_atoms(struct scopes *scopes)
 {
     uint32_t known = scopes->stems.count, count = scopes->names->atoms.count;
+    if (count <= known)
+        return;
     VECTOR_RESERVE(scopes->job, scopes->stems, count);
     memset(scopes->stems.items + known, 0, (count - known) * sizeof *scopes->stems.items);
     scopes->stems.count = count;
