@@ -95,7 +95,7 @@ static struct operand decimal_literal(struct parser *p, struct span span)
 struct operand float_literal(struct parser *p, struct lexeme literal)
 {
     const char *at = p->text + literal.span.begin;
-    char letter = at[1] | ' ';
+    int letter = at[1] | ' ';
     if (letter != 'f' && letter != 'd')
         return decimal_literal(p, literal.span);
     struct operand operand = {.kind = letter == 'f' ? OPERAND_F32 : OPERAND_F64,

@@ -85,7 +85,7 @@ static void report_stray(struct parser *p)
 static void report_bad_number(struct parser *p)
 {
     const char *text = p->text + p->current.begin;
-    char last = p->text[p->current.end - 1] | ' ', second = text[1] | ' ';
+    int last = p->text[p->current.end - 1] | ' ', second = text[1] | ' ';
     bool has_zero = *text == '0';
     const char *help = "a name cannot start with a digit";
     if (has_zero && second == 'f')

@@ -138,7 +138,9 @@ struct token peek_token(struct printer *printer)
 
 static char punctuation_of(const struct printer *printer, struct token token)
 {
-    return token.kind == TOKEN_PUNCTUATION ? printer->text[token.span.begin] : '\0';
+    if (token.kind != TOKEN_PUNCTUATION)
+        return '\0';
+    return printer->text[token.span.begin];
 }
 
 static bool is_one_of(char punctuation, const char *set)
