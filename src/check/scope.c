@@ -6,7 +6,6 @@ void scopes_init(struct scopes *scopes, struct job *job, struct names *names)
                               .names = names,
                               .module_numbered = {.job = job},
                               .function_numbered = {.job = job}};
-    scopes_cover_atoms(scopes);
 }
 
 void scopes_cover_atoms(struct scopes *scopes)
@@ -123,13 +122,18 @@ static void add_numbered(struct scopes *scopes, struct entry *entry)
     *place = entry->place;
 }
 
-/* Where the innermost entry of this name is kept, unless it is a numbered one. */
+static bool is_numbered(const struct entry *entry)
+{
+    return !entry->is_range && entry->symbol.name.index != NO_INDEX;
+}
+
+/* Where the innermost entry of a name that is not numbered is kept. */
 static struct entry **direct_slot(struct scopes *scopes, const struct entry *entry)
 {
     struct name name = entry->symbol.name;
     if (entry->is_range)
         return &stem_of_range(scopes, name)->range;
-    return name.index == NO_INDEX ? &stem_at(scopes, name.stem)->plain : NULL;
+    return &stem_at(scopes, name.stem)->plain;
 }
 
 void scope_add(struct scopes *scopes, struct entry *entry)
@@ -137,20 +141,19 @@ void scope_add(struct scopes *scopes, struct entry *entry)
     *VECTOR_PUSH(scopes->job, scopes->visible) = entry;
     entry->place = scopes->visible.count;
     entry->depth = scopes->depth;
-    struct entry **slot = direct_slot(scopes, entry);
-    if (slot) {
-        entry->shadowed = *slot;
-        *slot = entry;
-    } else {
+    if (is_numbered(entry)) {
         add_numbered(scopes, entry);
+        return;
     }
+    struct entry **slot = direct_slot(scopes, entry);
+    entry->shadowed = *slot;
+    *slot = entry;
 }
 
 static void forget(struct scopes *scopes, const struct entry *entry)
 {
-    struct entry **slot = direct_slot(scopes, entry);
-    if (slot) {
-        *slot = entry->shadowed;
+    if (!is_numbered(entry)) {
+        *direct_slot(scopes, entry) = entry->shadowed;
         return;
     }
     struct name name = entry->symbol.name;
