@@ -57,6 +57,32 @@ bool check_untyped_addresses(struct type_checker *checker, struct instruction *i
     return true;
 }
 
+static bool is_only_integers(const struct operand *operand)
+{
+    if (operand->kind != OPERAND_VECTOR)
+        return operand->kind == OPERAND_INTEGER;
+    for (uint32_t i = 0; i < operand->count; i++)
+        if (operand->items[i].kind != OPERAND_INTEGER)
+            return false;
+    return true;
+}
+
+/* An integer is 64 bits wide to these instructions, unless a register beside it says otherwise. */
+bool check_packed_bits(struct type_checker *checker, struct instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const struct operand *operand = &instruction->operands[i];
+        if (operand->type == TYPE_b32 && is_only_integers(operand)) {
+            add_help(checker->unit,
+                     report(checker->unit, RULE_LITERAL_TYPE, operand->span,
+                            "%s takes no integer literal here", instruction->signature->name),
+                     "move the value into a .b32 register first");
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The one type of all a vector's elements, or .b32 if they differ. */
 static enum type common_type(const struct type_checker *checker, const struct operand *vector)
 {

@@ -29,6 +29,17 @@ static bool check_lookup_handles(struct type_checker *checker,
                                  const struct instruction *instruction)
 {
     const struct operand *tuple = &instruction->operands[1], *items = tuple->items;
+    const struct signature *signature = instruction->signature;
+    bool is_cubemap = has_modifier(signature, MOD_cube) || has_modifier(signature, MOD_acube);
+    /* Without a header, as in inline asm, the mode is unknown. */
+    bool is_unified = checker->platform.target && !checker->independent_textures;
+    if (tuple->count == 3 && is_unified && is_cubemap && !has_modifier(signature, MOD_level)) {
+        add_help(checker->unit,
+                 report(checker->unit, RULE_OPERAND_COUNT, items[1].span,
+                        "a cubemap takes no sampler under texmode_unified"),
+                 "remove the sampler, or add texmode_independent to .target");
+        return false;
+    }
     if (tuple->count == 3) {
         struct gate with_sampler = gate_from(43, 30);
         return check_handle(checker, &items[0], with_sampler) &&
@@ -38,7 +49,7 @@ static bool check_lookup_handles(struct type_checker *checker,
         return check_handle(checker, &items[0], indirect_access());
     add_help(checker->unit,
              report(checker->unit, RULE_OPERAND_COUNT, tuple->span,
-                    "%s needs a sampler under texmode_independent", instruction->signature->name),
+                    "%s needs a sampler under texmode_independent", signature->name),
              "write [texture, sampler, {coordinates}]");
     return false;
 }
