@@ -123,7 +123,7 @@ bool flow_build(struct flow *flow, const struct function *function);
 /* How much work an analysis that could be quadratic may do on this function before it gives up. */
 static inline size_t flow_budget(const struct flow *flow)
 {
-    return 65536 + 32 * ((size_t)flow->function->statement_count + flow->uses.count);
+    return 65536 + 8 * ((size_t)flow->function->statement_count + flow->uses.count);
 }
 
 static inline bool block_is_reachable(const struct flow *flow, uint32_t block)

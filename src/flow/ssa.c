@@ -167,7 +167,7 @@ static void fill_phi(struct resolver *resolver, uint32_t phi)
         *VECTOR_PUSH(flow->job, flow->inputs) = input;
         flow->reads_unset |= input == UNSET;
     }
-    resolver->work += from.count;
+    resolver->work += from.count + sizeof(struct value) / sizeof(uint32_t);
 }
 
 static void resolve_register(struct resolver *resolver, uint32_t reg)

@@ -11,15 +11,27 @@ bool writes_memory(const struct signature *signature)
     return false;
 }
 
+/* A struct with no members is one undefined byte, which unoptimized code stores on the stack. */
+static bool may_store_empty_struct(const struct flow *flow, const struct step *store)
+{
+    if (type_bits(store->signature->types[0]) != 8)
+        return false;
+    const struct value *base =
+        &flow->values.items[value_read(flow, store, store->instruction->operands)];
+    const struct signature *source =
+        base->kind == VALUE_WRITE ? flow->steps.items[base->step].signature : NULL;
+    return source && source->opcode == OP_cvta && source->spaces[0] == SPACE_local;
+}
+
 /* A guard, an address, a store or a return. Compilers pass undefined arguments on purpose. */
-static bool is_observed(const struct step *step, const struct use *use)
+static bool is_observed(const struct flow *flow, const struct step *step, const struct use *use)
 {
     if (!use->operand)
         return step->signature->opcode == OP_ret;
     if (use->operand == step->instruction->guard || use->operand->kind == OPERAND_ADDRESS)
         return true;
     if (step->signature->opcode == OP_st)
-        return !step->write_count;
+        return !step->write_count && !may_store_empty_struct(flow, step);
     if (step->signature->opcode == OP_call)
         return use->operand >= step->instruction->operands &&
                use->operand < step->instruction->operands + step->instruction->operand_count;
@@ -27,7 +39,7 @@ static bool is_observed(const struct step *step, const struct use *use)
 }
 
 /* False where an instruction may well drop the operand: a part that is packed with others, a
- * choice that is not taken, an accumulator that is told to start from zero. */
+ * choice that is not taken, an argument, the byte of an empty struct. */
 static bool shapes_result(const struct step *step, const struct use *use)
 {
     const struct operand *operands = step->instruction->operands;
@@ -40,6 +52,8 @@ static bool shapes_result(const struct step *step, const struct use *use)
         return use->operand != &operands[1] && use->operand != &operands[2];
     case OP_bfi:
         return use->operand != &operands[2];
+    case OP_st:
+        return type_bits(step->signature->types[0]) != 8;
     case OP_call:
         return false;
     default:
@@ -55,7 +69,7 @@ static void *find_observed_values(struct linter *linter)
          step++) {
         const struct use *uses = step_uses(flow, step);
         for (uint32_t i = 0; i < step_use_count(step); i++)
-            marks[uses[i].value] |= is_observed(step, &uses[i]);
+            marks[uses[i].value] |= is_observed(flow, step, &uses[i]);
     }
     mark_sources(flow, marks, shapes_result);
     return marks;
@@ -63,7 +77,7 @@ static void *find_observed_values(struct linter *linter)
 
 bool use_matters(struct linter *linter, const struct step *step, const struct use *use)
 {
-    if (is_observed(step, use))
+    if (is_observed(linter->flow, step, use))
         return true;
     if (!shapes_result(step, use))
         return false;
@@ -121,7 +135,7 @@ static bool pursue_use(struct pursuit *pursuit, const struct step *step, const s
     if (use != pursuit->use)
         clues = use_clues(pursuit->flow, pursuit->search->guarded_blocks, step, use,
                           pursuit->flow->values.items[use->value].block, room, clues);
-    if (is_observed(step, use) || step->signature->opcode == OP_call) {
+    if (is_observed(pursuit->flow, step, use) || step->signature->opcode == OP_call) {
         if (!is_unset_given(pursuit, clues))
             return false;
         pursuit->observer = step;
@@ -196,7 +210,7 @@ const struct step *find_harmful_path(struct linter *linter, const struct step *s
                               .path = path,
                               .visits_left = MAX_VISITS,
                               .questions_left = MAX_QUESTIONS};
-    if (is_observed(step, use) || is_unset_given(&pursuit, NULL))
+    if (is_observed(linter->flow, step, use) || is_unset_given(&pursuit, NULL))
         pursue_use(&pursuit, step, use, NULL);
     return pursuit.observer;
 }

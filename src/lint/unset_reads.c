@@ -2,13 +2,14 @@
 #include "flow/solve.h"
 #include "lint/observed.h"
 
-enum { MAX_WRITES_EXAMINED = 16 };
+enum { MAX_WRITES_EXAMINED = 16, MAX_ELEMENT_NOTES = 3 };
 
 enum certainty { NEVER_WRITTEN, WRITTEN_LATER, WRITTEN_ON_SOME_PATHS };
 
 struct finding {
     const struct step *step;
     const struct use *use;
+    enum rule rule;
     enum certainty certainty;
     /* These two are for WRITTEN_ON_SOME_PATHS. */
     struct unset_path path;
@@ -106,7 +107,7 @@ static void note_write(struct linter *linter, struct diagnostic *diagnostic,
         add_note(linter->unit, diagnostic, step_span(&flow->steps.items[writer]), "%s", text);
 }
 
-static void report_finding(struct linter *linter, enum rule rule, const struct finding *finding)
+static struct diagnostic *report_finding(struct linter *linter, const struct finding *finding)
 {
     struct unit *unit = linter->unit;
     const struct use *use = finding->use;
@@ -115,10 +116,10 @@ static void report_finding(struct linter *linter, enum rule rule, const struct f
     struct span span =
         use->operand ? use->operand->span : finding->step->instruction->mnemonic_span;
     struct diagnostic *diagnostic =
-        report(unit, rule, span, "%s'%s' %s", use->operand ? "" : "the result ", name,
+        report(unit, finding->rule, span, "%s'%s' %s", use->operand ? "" : "the result ", name,
                complaint(finding, is_predicate));
     if (!diagnostic)
-        return;
+        return NULL;
     note_write(linter, diagnostic, finding);
     if (finding->certainty == WRITTEN_ON_SOME_PATHS) {
         note_unset_path(linter, diagnostic, &finding->path);
@@ -135,6 +136,7 @@ static void report_finding(struct linter *linter, enum rule rule, const struct f
                      ? "write it"
                      : "store to it with st.param");
     }
+    return diagnostic;
 }
 
 static bool wants_partial_findings(const struct linter *linter, const struct use *use)
@@ -144,12 +146,21 @@ static bool wants_partial_findings(const struct linter *linter, const struct use
                                                    : RULE_MAYBE_UNDEFINED_REGISTER);
 }
 
+/* Older compilers put nothing after a call that they know not to return. */
+static bool runs_off_after_call(const struct flow *flow, const struct step *step)
+{
+    return !step->instruction->mnemonic && step != flow->steps.items &&
+           step[-1].block == step->block && step[-1].signature->opcode == OP_call;
+}
+
 /* Gives the rule that the use breaks, or RULE_COUNT. */
 static enum rule examine(struct linter *linter, struct finding *finding)
 {
     const struct flow *flow = linter->flow;
     const struct step *step = finding->step;
     const struct use *use = finding->use;
+    if (runs_off_after_call(flow, step))
+        return RULE_COUNT;
     if (may_ignore_accumulator(flow, step, use))
         finding->certainty = WRITTEN_ON_SOME_PATHS;
     else if (!flow->tracks.items[use->reg].last)
@@ -167,16 +178,44 @@ static enum rule examine(struct linter *linter, struct finding *finding)
     return rule_for(linter, finding);
 }
 
+static bool is_element(const struct finding *finding)
+{
+    const struct instruction *instruction = finding->step->instruction;
+    const struct operand *operand = finding->use->operand;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (operand == &instruction->operands[i])
+            return false;
+    return operand && operand != instruction->guard;
+}
+
+/* The elements of one instruction's vectors, such as its accumulators, count as one mistake. */
+static void report_findings(struct linter *linter, struct finding *const *by_reg)
+{
+    const struct flow *flow = linter->flow;
+    const struct finding *first = NULL;
+    struct diagnostic *diagnostic = NULL;
+    for (uint32_t i = 0, notes = 0; i < flow->uses.count; i++) {
+        const struct finding *finding = by_reg[flow->uses.items[i].reg];
+        if (!finding || finding->use != &flow->uses.items[i])
+            continue;
+        if (!first || first->step != finding->step || first->rule != finding->rule ||
+            finding->step->signature->opcode == OP_call || !is_element(first) ||
+            !is_element(finding)) {
+            first = finding;
+            diagnostic = report_finding(linter, finding);
+            notes = 0;
+        } else if (diagnostic && notes++ < MAX_ELEMENT_NOTES) {
+            add_note(linter->unit, diagnostic, finding->use->operand->span,
+                     "the same goes for '%s'", reg_text(linter, finding->use->reg));
+        }
+    }
+}
+
 /* A register is reported once, where it is first read; a read that matters goes before any other.
  */
-struct verdict {
-    enum rule rule;
-    struct finding finding;
-};
-
-static bool is_settled(const struct verdict *verdict)
+static bool is_final(const struct finding *finding)
 {
-    return verdict && verdict->rule != RULE_UNDEFINED_READ;
+    return finding && finding->rule != RULE_UNDEFINED_READ;
 }
 
 void lint_unset_reads(struct linter *linter)
@@ -185,21 +224,23 @@ void lint_unset_reads(struct linter *linter)
     if (!flow->reads_unset)
         return;
     const bool *may_be_unset = shared_unset_search(linter)->may_be_unset;
-    struct verdict **verdicts = ARENA_ARRAY(&flow->arena, struct verdict *, flow->tracks.count);
+    struct finding **by_reg = ARENA_ARRAY(&flow->arena, struct finding *, flow->tracks.count);
+    bool has_findings = false;
     const struct step *step = flow->steps.items;
     for (uint32_t i = 0; i < flow->uses.count; i++) {
         const struct use *use = &flow->uses.items[i];
-        if (!may_be_unset[use->value] || use->reg == flow->carry || is_settled(verdicts[use->reg]))
+        if (!may_be_unset[use->value] || use->reg == flow->carry || is_final(by_reg[use->reg]))
             continue;
         while (step[1].first_use <= i)
             step++;
-        struct verdict verdict = {.finding = {step, use}};
-        verdict.rule = examine(linter, &verdict.finding);
-        if (verdict.rule != RULE_COUNT && rule_enabled(linter->unit, verdict.rule) &&
-            (!verdicts[use->reg] || is_settled(&verdict)))
-            verdicts[use->reg] = arena_copy(&flow->arena, &verdict, sizeof verdict);
+        struct finding finding = {.step = step, .use = use};
+        finding.rule = examine(linter, &finding);
+        if (finding.rule != RULE_COUNT && rule_enabled(linter->unit, finding.rule) &&
+            (!by_reg[use->reg] || is_final(&finding))) {
+            by_reg[use->reg] = arena_copy(&flow->arena, &finding, sizeof finding);
+            has_findings = true;
+        }
     }
-    for (uint32_t reg = 0; reg < flow->tracks.count; reg++)
-        if (verdicts[reg])
-            report_finding(linter, verdicts[reg]->rule, &verdicts[reg]->finding);
+    if (has_findings)
+        report_findings(linter, by_reg);
 }
