@@ -20,7 +20,7 @@ struct number {
     uint64_t bits;
 };
 
-static uint32_t predicate_term(struct reader *reader, uint32_t value);
+static uint32_t predicate_term(struct reader *reader, uint32_t number);
 
 /* Replaces a phi by the input that the path is known to have come through. */
 static uint32_t follow_edges(const struct reader *reader, uint32_t value)

@@ -17,9 +17,8 @@ struct clue {
     const struct clue *later;
     enum clue_kind kind;
     uint32_t value, block, input;
-    bool truth;
     const struct step *step; /* whose guard it is, if it is a guard */
-    bool runs;
+    bool truth, runs;
 };
 
 struct clue operand_clue(const struct flow *flow, const struct step *step,

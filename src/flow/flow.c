@@ -23,8 +23,7 @@ const struct symbol *step_callee(const struct flow *flow, const struct step *ste
 {
     if (step->signature->opcode != OP_call)
         return NULL;
-    const struct operand *operands = step->instruction->operands;
-    const struct operand *callee = &operands[operands[0].kind == OPERAND_LIST];
+    const struct operand *callee = callee_operand(step->instruction);
     const struct binding *binding = &flow->function->bindings[callee->binding];
     return callee->binding && binding->kind == SYMBOL_FUNCTION ? binding->symbol : NULL;
 }

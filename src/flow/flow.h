@@ -182,11 +182,15 @@ static inline uint32_t value_read(const struct flow *flow, const struct step *st
  */
 static inline struct list value_inputs(const struct flow *flow, const struct value *value)
 {
-    if (value->kind < VALUE_GUARDED)
-        return (struct list){NULL, 0};
-    uint32_t count =
-        value->kind == VALUE_PHI ? list_at(flow->graph.predecessors, value->block).count : 2;
+    uint32_t count = value->kind < VALUE_GUARDED ? 0 : 2;
+    if (value->kind == VALUE_PHI)
+        count = list_at(flow->graph.predecessors, value->block).count;
     return (struct list){flow->inputs.items + value->first_input, count};
+}
+
+static inline const struct operand *callee_operand(const struct instruction *call)
+{
+    return &call->operands[call->operands[0].kind == OPERAND_LIST];
 }
 
 /* The function that a step calls by name, or null. */

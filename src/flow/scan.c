@@ -251,7 +251,9 @@ static void reset(struct flow *flow)
     VECTOR_RESERVE(flow->job, flow->tracks, (size_t)flow->carry + 1);
     flow->tracks.count = flow->carry + 1;
     VECTOR_RESERVE(flow->job, flow->steps, (size_t)function->statement_count + 2);
+    /* So that an empty list of them is not a null pointer. */
     VECTOR_RESERVE(flow->job, flow->uses, 1);
+    VECTOR_RESERVE(flow->job, flow->inputs, 1);
     *VECTOR_PUSH(flow->job, flow->blocks) = (struct block){0, 0};
     *VECTOR_PUSH(flow->job, flow->values) = (struct value){.kind = VALUE_UNSET, .step = NO_INDEX};
     *VECTOR_PUSH(flow->job, flow->values) = (struct value){.kind = VALUE_UNKNOWN, .step = NO_INDEX};

@@ -33,8 +33,7 @@ static bool is_observed(const struct flow *flow, const struct step *step, const 
     if (step->signature->opcode == OP_st)
         return !step->write_count && !may_store_empty_struct(flow, step);
     if (step->signature->opcode == OP_call)
-        return use->operand >= step->instruction->operands &&
-               use->operand < step->instruction->operands + step->instruction->operand_count;
+        return use->operand == callee_operand(step->instruction);
     return !step->write_count || writes_memory(step->signature);
 }
 

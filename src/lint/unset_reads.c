@@ -50,6 +50,17 @@ static bool precedes_every_write(const struct flow *flow, const struct step *ste
     return !at;
 }
 
+static enum certainty certainty_of(const struct flow *flow, const struct step *step,
+                                   const struct use *use)
+{
+    if (may_ignore_accumulator(flow, step, use))
+        return WRITTEN_ON_SOME_PATHS;
+    if (!flow->tracks.items[use->reg].last)
+        return NEVER_WRITTEN;
+    return use->value == UNSET || precedes_every_write(flow, step, use) ? WRITTEN_LATER
+                                                                        : WRITTEN_ON_SOME_PATHS;
+}
+
 static enum rule rule_for(struct linter *linter, const struct finding *finding)
 {
     const struct use *use = finding->use;
@@ -161,14 +172,7 @@ static enum rule examine(struct linter *linter, struct finding *finding)
     const struct use *use = finding->use;
     if (runs_off_after_call(flow, step))
         return RULE_COUNT;
-    if (may_ignore_accumulator(flow, step, use))
-        finding->certainty = WRITTEN_ON_SOME_PATHS;
-    else if (!flow->tracks.items[use->reg].last)
-        finding->certainty = NEVER_WRITTEN;
-    else if (use->value == UNSET || precedes_every_write(flow, step, use))
-        finding->certainty = WRITTEN_LATER;
-    else
-        finding->certainty = WRITTEN_ON_SOME_PATHS;
+    finding->certainty = certainty_of(flow, step, use);
     if (finding->certainty == WRITTEN_ON_SOME_PATHS) {
         if (wants_partial_findings(linter, use))
             finding->observer = find_harmful_path(linter, step, use, &finding->path);
