@@ -64,6 +64,8 @@ struct constant {
     uint32_t step;
 };
 
+enum __attribute__((packed)) holding { HOLDS_NOTHING, HOLDS_SCALAR, HOLDS_VECTOR, HOLDS_PARAM };
+
 /* What is known of one binding. */
 struct track {
     /* Its last definition in source order, or 0. Their `earlier` fields chain all the others. A
@@ -71,7 +73,8 @@ struct track {
     uint32_t last;
     uint32_t block;   /* of a label */
     uint32_t exposed; /* private to the builder */
-    bool holds_values, is_read;
+    enum holding holding;
+    bool is_read;
 };
 
 /* A read with no write before it in its block. Private to the builder. */

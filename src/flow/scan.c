@@ -47,7 +47,7 @@ static inline void add_use(struct scan *scan, uint32_t reg, const struct operand
 
 static inline void add_guard(struct scan *scan, const struct operand *guard)
 {
-    if (scan->tracks[guard->binding].holds_values)
+    if (scan->tracks[guard->binding].holding != HOLDS_NOTHING)
         add_use(scan, guard->binding, guard);
     else
         *VECTOR_PUSH(scan->flow->job, scan->flow->uses) =
@@ -105,49 +105,54 @@ static inline void define_writes(struct scan *scan, const struct step *step)
     }
 }
 
-/* Taking the address counts as a write, since anything may happen through it. */
-static void scan_param_variable(struct scan *scan, const struct signature *signature,
-                                const struct operand *operand)
+static inline void add_constant(struct scan *scan, const struct operand *operand)
 {
-    if (signature->opcode == OP_ld)
-        add_use(scan, operand->binding, operand);
-    else
-        add_write(scan, operand->binding, operand);
-    scan->has_partial_write = true;
-}
-
-static inline void scan_name(struct scan *scan, const struct signature *signature,
-                             const struct operand *operand)
-{
-    uint32_t reg = operand->binding;
-    if (!scan->tracks[reg].holds_values)
-        return;
-    if (scan->bindings[reg].kind != SYMBOL_REGISTER) {
-        scan_param_variable(scan, signature, operand);
-        return;
-    }
-    if (operand->access != ACCESS_WRITE)
-        add_use(scan, reg, operand);
-    if (operand->access & ACCESS_WRITE) {
-        add_write(scan, reg, operand);
-        scan->has_partial_write |= scan->bindings[reg].vector;
-    }
+    *VECTOR_PUSH(scan->flow->job, scan->flow->constants) =
+        (struct constant){operand, scan->flow->steps.count};
 }
 
 /* The grammar nests operands three deep at most. */
-static void scan_operands(struct scan *scan, const struct signature *signature,
-                          const struct operand *operands, uint32_t count)
+static void scan_operand(struct scan *scan, const struct signature *signature,
+                         const struct operand *operand)
 {
-    for (const struct operand *operand = operands; operand < operands + count; operand++) {
-        if (operand_has_items(operand)) {
-            scan_operands(scan, signature, operand->items, operand->count);
-            continue;
-        }
-        scan_name(scan, signature, operand);
-        if (operand_is_literal(operand) ||
-            (operand->kind == OPERAND_ADDRESS && operand->binding && operand->offset))
-            *VECTOR_PUSH(scan->flow->job, scan->flow->constants) =
-                (struct constant){operand, scan->flow->steps.count};
+    if (operand_has_items(operand)) {
+        for (uint32_t i = 0; i < operand->count; i++)
+            scan_operand(scan, signature, &operand->items[i]);
+        return;
+    }
+    uint32_t reg = operand->binding;
+    if (operand_is_literal(operand) || (operand->kind == OPERAND_ADDRESS && reg && operand->offset))
+        add_constant(scan, operand);
+    enum holding holding = scan->tracks[reg].holding;
+    if (holding == HOLDS_NOTHING)
+        return;
+    /* Taking a variable's address counts as a write, since anything may happen through it. */
+    enum access access = operand->access;
+    if (holding == HOLDS_PARAM)
+        access = signature->opcode == OP_ld ? ACCESS_READ : ACCESS_WRITE;
+    if (access != ACCESS_WRITE)
+        add_use(scan, reg, operand);
+    if (access & ACCESS_WRITE) {
+        add_write(scan, reg, operand);
+        scan->has_partial_write |= holding != HOLDS_SCALAR;
+    }
+}
+
+/* Nearly every operand is one of the first three cases, which are worth keeping in line. */
+static inline void scan_operands(struct scan *scan, const struct instruction *instruction)
+{
+    const struct operand *end = instruction->operands + instruction->operand_count;
+    for (const struct operand *operand = instruction->operands; operand < end; operand++) {
+        bool is_scalar =
+            operand->kind == OPERAND_NAME && scan->tracks[operand->binding].holding == HOLDS_SCALAR;
+        if (is_scalar && operand->access == ACCESS_READ)
+            add_use(scan, operand->binding, operand);
+        else if (is_scalar && operand->access == ACCESS_WRITE)
+            add_write(scan, operand->binding, operand);
+        else if (operand->kind == OPERAND_INTEGER)
+            add_constant(scan, operand);
+        else
+            scan_operand(scan, instruction->signature, operand);
     }
 }
 
@@ -158,7 +163,7 @@ static void scan_call(struct scan *scan, const struct instruction *call)
         bool is_list = operand->kind == OPERAND_LIST;
         const struct operand *items = is_list ? operand->items : operand;
         for (uint32_t j = 0; j < (is_list ? operand->count : 1); j++) {
-            if (!scan->tracks[items[j].binding].holds_values)
+            if (scan->tracks[items[j].binding].holding == HOLDS_NOTHING)
                 continue;
             if (is_list && i == 0)
                 add_write(scan, items[j].binding, &items[j]);
@@ -196,8 +201,8 @@ static inline void scan_instruction(struct scan *scan, const struct instruction 
     bool is_call = signature->opcode == OP_call;
     if (is_call)
         scan_call(scan, instruction);
-    else
-        scan_operands(scan, signature, instruction->operands, instruction->operand_count);
+    else if (instruction->operand_count)
+        scan_operands(scan, instruction);
     if (signature->effects)
         scan_effects(scan, signature);
 
@@ -208,25 +213,28 @@ static inline void scan_instruction(struct scan *scan, const struct instruction 
         start_block(scan);
 }
 
+/* Old PTX has registers and .param variables of the module, which any function may write. */
+static enum holding holding_of(const struct binding *binding)
+{
+    if (binding->kind == SYMBOL_REGISTER && binding->symbol->origin != ORIGIN_MODULE)
+        return binding->vector ? HOLDS_VECTOR : HOLDS_SCALAR;
+    bool is_own_param =
+        binding->kind == SYMBOL_VARIABLE && binding->space == SPACE_param &&
+        (binding->symbol->origin == ORIGIN_RESULT || binding->symbol->origin == ORIGIN_BODY);
+    return is_own_param ? HOLDS_PARAM : HOLDS_NOTHING;
+}
+
 static void track_bindings(struct scan *scan)
 {
     struct flow *flow = scan->flow;
     scan->tracks[0] = (struct track){0};
-    scan->tracks[flow->carry] = (struct track){.holds_values = true};
+    scan->tracks[flow->carry] = (struct track){.holding = HOLDS_SCALAR};
     const struct prototype *prototype = &flow->function->prototype;
-    for (uint32_t reg = 1; reg < flow->carry; reg++) {
-        const struct binding *binding = &scan->bindings[reg];
-        scan->tracks[reg] = (struct track){
-            .holds_values = binding->kind == SYMBOL_REGISTER ||
-                            (binding->kind == SYMBOL_VARIABLE && binding->space == SPACE_param &&
-                             binding->symbol->origin != ORIGIN_PARAMETER)};
-        /* Old PTX has registers of the module, which any function may write. */
-        if (scan->tracks[reg].holds_values && binding->symbol->origin == ORIGIN_MODULE)
-            scan->tracks[reg].holds_values = false;
-    }
+    for (uint32_t reg = 1; reg < flow->carry; reg++)
+        scan->tracks[reg] = (struct track){.holding = holding_of(&scan->bindings[reg])};
     uint32_t formals = prototype->parameter_count + prototype->result_count;
     for (uint32_t reg = 1; reg <= formals && reg < flow->carry; reg++) {
-        if (!scan->tracks[reg].holds_values)
+        if (scan->tracks[reg].holding == HOLDS_NOTHING)
             continue;
         enum symbol_origin origin = scan->bindings[reg].symbol->origin;
         if (origin == ORIGIN_PARAMETER) {
