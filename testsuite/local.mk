@@ -14,6 +14,7 @@ TESTS += \
 	testsuite/scripts/example-autotools.sh \
 	testsuite/scripts/examples.sh \
 	testsuite/scripts/gcc-offload.sh \
+	testsuite/scripts/install.sh \
 	testsuite/scripts/man-content.sh \
 	testsuite/scripts/man-lint.sh \
 	testsuite/scripts/pre-commit.sh \

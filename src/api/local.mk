@@ -40,5 +40,9 @@ check_PROGRAMS += testsuite/unit/render
 TESTS += testsuite/unit/render
 testsuite_unit_render_SOURCES = testsuite/unit/render.c $(UNIT_SOURCES)
 testsuite_unit_render_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += testsuite/unit/library
+TESTS += testsuite/unit/library
+testsuite_unit_library_SOURCES = testsuite/unit/library.c $(UNIT_SOURCES)
+testsuite_unit_library_LDADD = $(UNIT_LIBS)
 endif
-EXTRA_DIST += src/emit/normalize.h src/cli/commands/normalize.c testsuite/unit/library.c

@@ -38,6 +38,7 @@ uninstall-hook:
 # One line a command.
 ptxkit_SOURCES += src/cli/commands/check.c
 ptxkit_SOURCES += src/cli/commands/fmt.c
+ptxkit_SOURCES += src/cli/commands/normalize.c
 ptxkit_SOURCES += src/cli/commands/cfg.c
 ptxkit_SOURCES += src/cli/commands/explain.c
 ptxkit_SOURCES += src/cli/commands/as.c

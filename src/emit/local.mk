@@ -1,0 +1,10 @@
+libcore_la_SOURCES += \
+	src/emit/comments.c src/emit/comments.h \
+	src/emit/labels.c src/emit/labels.h \
+	src/emit/naming.c src/emit/naming.h \
+	src/emit/normalize.c src/emit/normalize.h \
+	src/emit/print.h \
+	src/emit/print_declaration.c \
+	src/emit/print_directive.c \
+	src/emit/print_instruction.c \
+	src/emit/same_meaning.c
