@@ -29,7 +29,6 @@ struct source {
 char *source_allocate(struct source *source, size_t length);
 void source_copy(struct source *source, const char *text, size_t length);
 
-/* While a scan is under way flex may hold a NUL in place of a newline, so ask these afterwards. */
 struct position source_position(struct source *source, uint32_t offset);
 uint32_t source_line_count(struct source *source);
 struct span source_line(struct source *source, uint32_t line); /* without its line end */

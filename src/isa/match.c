@@ -129,6 +129,14 @@ uint32_t match_loosely(const struct form *form, const struct mnemonic *mnemonic,
     return left_over;
 }
 
+unsigned match_name_length(const struct match *match)
+{
+    unsigned length = 0;
+    for (unsigned i = 0; i < match->form->slots.count; i++)
+        length += match->filled[i] && form_slot(match->form, i)->glued;
+    return length;
+}
+
 struct mnemonic match_mnemonic(const struct match *match)
 {
     struct mnemonic mnemonic = {.opcode = (enum opcode)match->form->opcode};

@@ -53,6 +53,9 @@ bool match_form(const struct form *form, const struct mnemonic *mnemonic, struct
 uint32_t match_loosely(const struct form *form, const struct mnemonic *mnemonic,
                        struct match *match);
 
+/* How many of the modifiers are part of the instruction's name. */
+unsigned match_name_length(const struct match *match);
+
 /* The mnemonic in the table's order. */
 struct mnemonic match_mnemonic(const struct match *match);
 

@@ -105,10 +105,8 @@ static void take_modifiers(struct resolver *resolver, struct signature *signatur
 {
     const struct match *match = resolver->setting.match;
     struct mnemonic mnemonic = match_mnemonic(match);
-    unsigned name_words = 0, spaces = 0;
-    for (unsigned i = 0; i < match->form->slots.count; i++)
-        name_words += match->filled[i] && form_slot(match->form, i)->glued;
-    signature->name = spell(resolver->arena, &mnemonic, name_words);
+    unsigned spaces = 0;
+    signature->name = spell(resolver->arena, &mnemonic, match_name_length(match));
     signature->mnemonic = spell(resolver->arena, &mnemonic, mnemonic.count);
     for (unsigned i = 0; i < mnemonic.count; i++) {
         enum modifier word = mnemonic.words[i];

@@ -240,7 +240,9 @@ static void complain_about_clause(struct inquiry *inquiry, const struct setting 
 {
     enum modifier cause = mentioned_modifier(setting, clause->condition);
     enum modifier offender = mentioned_modifier(setting, clause->value);
-    const char *name = opcode_name(inquiry->mnemonic.opcode);
+    struct mnemonic named = match_mnemonic(setting->match);
+    named.count = match_name_length(setting->match);
+    const char *name = spell(inquiry, &named);
     const char *subject =
         cause ? arena_printf(&inquiry->unit->arena, "%s with %s", name, modifier_name(cause))
               : name;
@@ -418,7 +420,20 @@ static bool complain_about_missing_word(struct inquiry *inquiry)
     return true;
 }
 
-/* Words that the opcode never has are suspected first, and types last. */
+/* The most modifiers that make up the name of some form: "multimem.red" has one. */
+static unsigned name_length(const struct mnemonic *mnemonic)
+{
+    unsigned longest = 0;
+    struct match match;
+    for (const struct form *form = forms_begin(mnemonic->opcode);
+         form < forms_end(mnemonic->opcode); form++) {
+        match_loosely(form, mnemonic, &match);
+        longest = match_name_length(&match) > longest ? match_name_length(&match) : longest;
+    }
+    return longest;
+}
+
+/* Words that the opcode never has are suspected first, then types, and its name last. */
 static bool complain_about_one_word(struct inquiry *inquiry)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
@@ -438,11 +453,11 @@ static bool complain_about_one_word(struct inquiry *inquiry)
     }
     if (complain_about_missing_word(inquiry))
         return true;
-    for (unsigned i = 0; i < mnemonic->count; i++)
+    for (unsigned i = name_length(mnemonic); i < mnemonic->count; i++)
         if (!is_type(mnemonic->words[i]) && complain_about_wrong_word(inquiry, i))
             return true;
     for (unsigned i = mnemonic->count; i-- > 0;)
-        if (is_type(mnemonic->words[i]) && complain_about_wrong_word(inquiry, i))
+        if (complain_about_wrong_word(inquiry, i))
             return true;
     return false;
 }

@@ -176,8 +176,7 @@ static bool base_fits(const struct fitting *fitting, struct operand *operand)
         return miss(fitting, operand, MISFIT_UNKNOWN_NAME);
     bool is_number = binding->kind <= SYMBOL_SPECIAL && !binding->vector &&
                      is_integral(binding->type) && type_bits(binding->type) <= 64;
-    is_number |= has_trait(fitting->spec, TRAIT_loose) && binding->kind == SYMBOL_REGISTER &&
-                 !binding->vector;
+
     return require(fitting, operand, is_number || binding->kind == SYMBOL_VARIABLE, MISFIT_BASE);
 }
 
@@ -446,6 +445,17 @@ static bool fits_as(const struct fitting *fitting, struct operand *operand, enum
     return false;
 }
 
+static bool bare_address_fits(const struct fitting *fitting, struct operand *operand,
+                              const struct operand_spec *spec)
+{
+    const struct binding *binding = binding_of(fitting, operand);
+    if (!has_trait(spec, TRAIT_loose) || binding->kind != SYMBOL_REGISTER || binding->vector)
+        return fits_as(fitting, operand, OPERAND_ADDRESS, spec);
+    operand->access = ACCESS_READ;
+    operand->type = binding->type;
+    return true;
+}
+
 static bool item_fits(const struct fitting *fitting, struct operand *item,
                       const struct operand_spec *spec)
 {
@@ -453,7 +463,7 @@ static bool item_fits(const struct fitting *fitting, struct operand *item,
     bool is_bare = item->kind == OPERAND_OFFSET ||
                    (item->kind == OPERAND_NAME && !item->selector && !item->flags);
     if (spec->kind == SPEC_ADDRESS && is_bare)
-        return fits_as(fitting, item, OPERAND_ADDRESS, spec);
+        return bare_address_fits(fitting, item, spec);
     return operand_fits(fitting->checker, item, spec, fitting->misfit);
 }
 
@@ -483,7 +493,7 @@ bool operand_fits(const struct type_checker *checker, struct operand *operand,
     switch (spec->kind) {
     case SPEC_ADDRESS:
         if (is_bare_name && has_trait(spec, TRAIT_loose))
-            return fits_as(&fitting, operand, OPERAND_ADDRESS, spec);
+            return bare_address_fits(&fitting, operand, spec);
         return address_fits(&fitting, operand);
     case SPEC_TUPLE:
     case SPEC_PAIR:
