@@ -41,5 +41,6 @@ ptxkit_SOURCES += src/cli/commands/fmt.c
 ptxkit_SOURCES += src/cli/commands/normalize.c
 ptxkit_SOURCES += src/cli/commands/cfg.c
 ptxkit_SOURCES += src/cli/commands/explain.c
+ptxkit_SOURCES += src/cli/commands/gen.c
 ptxkit_SOURCES += src/cli/commands/as.c
 ptxkit_SOURCES += src/cli/commands/ptxas.c

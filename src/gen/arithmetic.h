@@ -45,6 +45,7 @@ struct scalar real_operation(struct builder *b, enum operation operation,
 struct scalar compare_reals(struct builder *b, unsigned comparison, struct scalar x,
                             struct scalar y);
 struct scalar is_in_class(struct builder *b, struct scalar x, unsigned classes);
+struct scalar split_fraction(struct builder *b, struct scalar x, struct scalar *whole);
 struct scalar split_exponent(struct builder *b, struct scalar x, struct scalar *exponent);
 
 /* convert.c. `clamp` is PTX's .sat, to [0, 1]. */

@@ -14,8 +14,26 @@ static struct scalar in_word(struct builder *b, struct scalar x, enum extension 
     return resize(b, x, x.bits <= 32 ? 32 : 64, extension);
 }
 
+static struct scalar count_bits(struct builder *b, enum operation operation, struct scalar x);
+
+/* Zeros are counted on into the second half only if they fill the first. */
+static struct scalar count_in_halves(struct builder *b, enum operation operation, struct scalar x)
+{
+    struct scalar low = x.halves[0], high = resize(b, x.halves[1], x.bits - 64U, EXTEND_ANY);
+    struct scalar first = operation == DO_CTLZ ? high : low;
+    struct scalar count = count_bits(b, operation, first);
+    struct scalar more = count_bits(b, operation, operation == DO_CTLZ ? low : high);
+    if (operation != DO_CTPOP)
+        more = choose_scalar(b, compare_integers(b, IF_EQUAL, count, constant(32, first.bits)),
+                             more, constant(32, 0));
+    return integer_operation(b, DO_ADD, count, more);
+}
+
+/* The count has 32 bits. */
 static struct scalar count_bits(struct builder *b, enum operation operation, struct scalar x)
 {
+    if (x.bits > 64)
+        return count_in_halves(b, operation, x);
     struct scalar word = in_word(b, x, EXTEND_ZERO);
     unsigned spare = (unsigned)(word.bits - x.bits);
     if (operation == DO_CTTZ) {
@@ -24,9 +42,7 @@ static struct scalar count_bits(struct builder *b, enum operation operation, str
     }
     const char *name = operation == DO_CTPOP ? "popc" : "clz";
     struct scalar count = COMPUTE(b, 32, MNEMONIC(b, "%s.b%u", name, word.bits), word);
-    if (operation == DO_CTLZ)
-        count = with_number(b, DO_SUB, count, spare);
-    return resize(b, count, x.bits, EXTEND_ZERO);
+    return operation == DO_CTLZ ? with_number(b, DO_SUB, count, spare) : count;
 }
 
 static struct scalar swap_bytes(struct builder *b, struct scalar word)
@@ -137,7 +153,7 @@ struct scalar idiom(struct builder *b, enum operation operation, const struct sc
     case DO_CTPOP:
     case DO_CTLZ:
     case DO_CTTZ:
-        return count_bits(b, operation, inputs[0]);
+        return resize(b, count_bits(b, operation, inputs[0]), inputs->bits, EXTEND_ZERO);
     case DO_BSWAP:
     case DO_BITREVERSE:
         return reverse(b, operation, inputs[0]);

@@ -13,10 +13,9 @@ struct call {
     struct ir_type *overloaded; /* the type of I, F or W */
 };
 
-static bool is_pair(struct lowering *l, const struct ir_type *type, struct ir_type *first,
-                    unsigned second_bits)
+static bool is_pair(const struct ir_type *type, const struct ir_type *first,
+                    const struct ir_type *second)
 {
-    struct ir_type *second = shaped_like(l->context, first, integer_type(l->context, second_bits));
     return type->kind == IR_STRUCT && type->count == 2 &&
            type->fields[0].type->name == first->name && type->fields[1].type->name == second->name;
 }
@@ -48,7 +47,11 @@ static bool fits_letter(struct lowering *l, const struct call *call, char letter
         return type->name == lane_type(overloaded)->name;
     case 'O':
     case 'X':
-        return is_pair(l, type, overloaded, letter == 'O' ? 1 : 32);
+        return is_pair(
+            type, overloaded,
+            shaped_like(l->context, overloaded, integer_type(l->context, letter == 'O' ? 1 : 32)));
+    case 'P':
+        return is_pair(type, overloaded, overloaded);
     default:
         return type->kind == IR_INTEGER && type->bits == widths[(int)letter];
     }
@@ -116,7 +119,7 @@ static struct scalar lower_lane(struct lowering *l, const struct call *call, str
     case BY_CLASSIFYING:
         return resize(b, is_in_class(b, x[0], (unsigned)immediate(l, x[1])), bits, EXTEND_ZERO);
     case BY_SPLITTING:
-        return split_exponent(b, x[0], second);
+        return (operation ? split_fraction : split_exponent)(b, x[0], second);
     default:
         if (operation == DO_LDEXP && x[1].bits != 32)
             unsupported(l->context, "llvm.ldexp with an exponent other than i32");

@@ -14,7 +14,7 @@ enum lowering_method {
     BY_SATURATING,    /* the cast, clamped */
     BY_ROUNDING,      /* the operation, and then to an integer */
     BY_CLASSIFYING,   /* llvm.is.fpclass */
-    BY_SPLITTING,     /* llvm.frexp */
+    BY_SPLITTING,     /* llvm.frexp, or with DO_FTRUNC llvm.modf */
     BY_COPYING,       /* DO_EXCHANGE where the two sides may overlap */
     BY_FILLING,       /* llvm.memset */
     BY_INSTRUCTION,   /* the mnemonic, with the result and the arguments as its operands */
@@ -28,7 +28,8 @@ enum lowering_method {
  *     I  integer lanes, and F  floating-point lanes, of one type wherever the letter stands
  *     i  as many integer lanes as I or F has, of any width
  *     W  i32 or float, one type          e  the element of I or F
- *     O  the pair of I and its i1s       X  the pair of F and its i32s */
+ *     O  the pair of I and its i1s       X  the pair of F and its i32s
+ *     P  a pair of F */
 struct intrinsic {
     const char *name; /* between "llvm." and the types at the end */
     const char *shape;

@@ -14,6 +14,10 @@
 #define PTX(name, shape, mnemonic) {name, shape, BY_INSTRUCTION, DO_NOTHING, mnemonic}
 #define WARP(name, shape, mnemonic) {name, shape, BY_WARP_FUNCTION, DO_NOTHING, mnemonic}
 #define ROUNDED(mode) \
+    PTX("nvvm.add." #mode ".f", "sss", "add." #mode ".f32"), \
+    PTX("nvvm.mul." #mode ".f", "sss", "mul." #mode ".f32"), \
+    PTX("nvvm.div." #mode ".f", "sss", "div." #mode ".f32"), \
+    PTX("nvvm.fma." #mode ".f", "ssss", "fma." #mode ".f32"), \
     PTX("nvvm.f2i." #mode, "ws", "cvt." #mode "i.s32.f32"), \
     PTX("nvvm.f2ui." #mode, "ws", "cvt." #mode "i.u32.f32"), \
     PTX("nvvm.d2i." #mode, "wd", "cvt." #mode "i.s32.f64"), \
@@ -55,6 +59,7 @@ static const struct intrinsic intrinsics[] = {
     SPECIAL("lround", "iF", ROUNDING, ROUND), SPECIAL("llround", "iF", ROUNDING, ROUND),
     SPECIAL("fptosi.sat", "iF", SATURATING, FPTOSI), SPECIAL("fptoui.sat", "iF", SATURATING, FPTOUI),
     SPECIAL("is.fpclass", "iFw", CLASSIFYING, NOTHING), SPECIAL("frexp", "XF", SPLITTING, NOTHING),
+    SPECIAL("modf", "PF", SPLITTING, FTRUNC),
 
     REDUCE("add", "eI", ADD), REDUCE("mul", "eI", MUL), REDUCE("and", "eI", AND),
     REDUCE("or", "eI", OR), REDUCE("xor", "eI", XOR), REDUCE("smin", "eI", SMIN),
@@ -76,6 +81,10 @@ static const struct intrinsic intrinsics[] = {
     PTX("nvvm.bar.warp.sync", "vw", "bar.warp.sync"), PTX("nvvm.membar.cta", "v", "membar.cta"),
     PTX("nvvm.membar.gl", "v", "membar.gl"), PTX("nvvm.membar.sys", "v", "membar.sys"),
     PTX("nvvm.activemask", "w", "activemask.b32"),
+    WARP("nvvm.match.any.sync", "www", "match.any.sync.b32"),
+    PTX("nvvm.redux.sync.add", "www", "redux.sync.add.s32"),
+    PTX("nvvm.redux.sync.min", "www", "redux.sync.min.s32"),
+    PTX("nvvm.redux.sync.max", "www", "redux.sync.max.s32"),
     WARP("nvvm.shfl.sync.up", "WwWww", "shfl.sync.up.b32"),
     WARP("nvvm.shfl.sync.down", "WwWww", "shfl.sync.down.b32"),
     WARP("nvvm.shfl.sync.bfly", "WwWww", "shfl.sync.bfly.b32"),

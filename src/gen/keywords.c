@@ -65,6 +65,7 @@ static const struct keyword keywords[] = {
 
     WORD("xchg", UPDATE, DO_EXCHANGE), WORD("min", UPDATE, DO_SMIN), WORD("max", UPDATE, DO_SMAX),
     WORD("umin", UPDATE, DO_UMIN), WORD("umax", UPDATE, DO_UMAX),
+    WORD("nand", UPDATE, DO_NAND), WORD("fmin", UPDATE, DO_MINNUM), WORD("fmax", UPDATE, DO_MAXNUM),
     WORD("uinc_wrap", UPDATE, DO_INCREMENT), WORD("udec_wrap", UPDATE, DO_DECREMENT),
     WORD("volatile", VOLATILE, 0), WORD("syncscope", SYNCSCOPE, 0),
     WORD("unordered", ORDERING, 0), WORD("monotonic", ORDERING, 0),

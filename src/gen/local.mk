@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	src/gen/access.c src/gen/access.h \
 	src/gen/annotation.c \
 	src/gen/arithmetic.h \
+	src/gen/atomic.c \
 	src/gen/builder.c src/gen/builder.h \
 	src/gen/cast.c \
 	src/gen/context.c src/gen/context.h \
@@ -36,7 +37,9 @@ libcore_la_SOURCES += \
 
 EXTRA_DIST += \
 	testsuite/gen/kernel.h testsuite/gen/integers.c testsuite/gen/memory.c testsuite/gen/reals.c \
-	testsuite/gen/2011.ll testsuite/gen/device.ll testsuite/gen/shapes.ll
+	testsuite/gen/2011.ll testsuite/gen/device.ll testsuite/gen/shapes.ll \
+	testsuite/gen/all-conversions.sh
+TESTS += testsuite/scripts/gen-clean.sh testsuite/scripts/gen-ptxas.sh
 
 if HAVE_CUNIT
 check_PROGRAMS += testsuite/unit/gen
@@ -47,14 +50,22 @@ testsuite_unit_gen_LDADD = $(UNIT_LIBS)
 # Each value test is linked twice: with the evaluator, and with the CUDA driver.
 GEN_EVALUATOR = testsuite/gen/machine.h testsuite/gen/evaluator.c \
 	testsuite/gen/semantics.c testsuite/gen/semantics.h $(UNIT_SOURCES)
+GEN_GPU = testsuite/gen/machine.h testsuite/gen/gpu.c $(UNIT_SOURCES)
 GEN_HOST = testsuite/gen/host.c testsuite/gen/host.h
-GEN_TESTS = testsuite/gen/conversions testsuite/gen/operations testsuite/gen/programs
+GEN_TESTS = testsuite/gen/conversions testsuite/gen/operations testsuite/gen/programs \
+	testsuite/gen/conversions-gpu testsuite/gen/operations-gpu testsuite/gen/programs-gpu
 check_PROGRAMS += $(GEN_TESTS)
 TESTS += $(GEN_TESTS)
 testsuite_gen_conversions_SOURCES = testsuite/gen/conversions.c $(GEN_EVALUATOR)
 testsuite_gen_conversions_LDADD = $(UNIT_LIBS) -ldl
+testsuite_gen_conversions_gpu_SOURCES = testsuite/gen/conversions.c $(GEN_GPU)
+testsuite_gen_conversions_gpu_LDADD = $(UNIT_LIBS) -ldl
 testsuite_gen_operations_SOURCES = testsuite/gen/operations.c $(GEN_HOST) $(GEN_EVALUATOR)
 testsuite_gen_operations_LDADD = $(UNIT_LIBS) -ldl
+testsuite_gen_operations_gpu_SOURCES = testsuite/gen/operations.c $(GEN_HOST) $(GEN_GPU)
+testsuite_gen_operations_gpu_LDADD = $(UNIT_LIBS) -ldl
 testsuite_gen_programs_SOURCES = testsuite/gen/programs.c $(GEN_HOST) $(GEN_EVALUATOR)
 testsuite_gen_programs_LDADD = $(UNIT_LIBS) -ldl
+testsuite_gen_programs_gpu_SOURCES = testsuite/gen/programs.c $(GEN_HOST) $(GEN_GPU)
+testsuite_gen_programs_gpu_LDADD = $(UNIT_LIBS) -ldl
 endif

@@ -86,12 +86,21 @@ struct value lower_cast(struct lowering *l, const struct ir_instruction *cast);
 struct value lower_alloca(struct lowering *l, const struct ir_instruction *alloca);
 struct value lower_load(struct lowering *l, const struct ir_instruction *load);
 void lower_store(struct lowering *l, const struct ir_instruction *store);
-struct value lower_atomic(struct lowering *l, const struct ir_instruction *atomic);
-void lower_fence(struct lowering *l, const struct ir_instruction *fence);
 struct value lower_indexing(struct lowering *l, const struct ir_instruction *indexing);
 struct address apply_indices(struct lowering *l, const struct ir_instruction *indexing,
                              struct address address);
+uint64_t align_or_natural(struct lowering *l, const struct ir_instruction *instruction,
+                          struct ir_type *type);
 struct address new_local(struct lowering *l, uint64_t size, uint64_t align);
+
+/* atomic.c */
+struct value lower_atomic(struct lowering *l, const struct ir_instruction *atomic);
+void lower_fence(struct lowering *l, const struct ir_instruction *fence);
+
+/* Emits what must come before an atomic access, and gives its modifiers. `possible` says whether
+ * such an access can acquire, release or both. */
+const char *begin_atomic(struct lowering *l, const struct ir_instruction *instruction,
+                         struct ir_type *type, unsigned possible);
 
 /* intrinsic.c */
 struct value lower_intrinsic(struct lowering *l, const struct ir_instruction *call);

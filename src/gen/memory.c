@@ -13,8 +13,8 @@ struct address new_local(struct lowering *l, uint64_t size, uint64_t align)
     return address_of_variable(b, name, SPACE_local);
 }
 
-static uint64_t align_or_natural(struct lowering *l, const struct ir_instruction *instruction,
-                                 struct ir_type *type)
+uint64_t align_or_natural(struct lowering *l, const struct ir_instruction *instruction,
+                          struct ir_type *type)
 {
     uint64_t natural = lay_out(l->context, type)->align;
     return instruction->attributes.align ? instruction->attributes.align : natural;
@@ -85,45 +85,6 @@ struct value lower_indexing(struct lowering *l, const struct ir_instruction *ind
     return pointer_value(l, operands->items->type, address);
 }
 
-static const char *scope_of(struct lowering *l, const struct ir_instruction *instruction)
-{
-    static const char *const scopes[][2] = {{"", ".sys"},
-                                            {"device", ".gpu"},
-                                            {"cluster", ".cluster"},
-                                            {"block", ".cta"},
-                                            {"singlethread", ".cta"}};
-    const char *name = atom_text(l->context, instruction->attributes.scope);
-    for (size_t i = 0; i < COUNT_OF(scopes); i++)
-        if (!strcmp(name, scopes[i][0]))
-            return scopes[i][1];
-    unsupported(l->context, "syncscope(\"%s\")", name);
-}
-
-/* The modifiers for an atomic access that can acquire, release or both. PTX has no sequentially
- * consistent access: that is a fence.sc, emitted here, and then the strongest access there is. */
-static const char *begin_atomic(struct lowering *l, const struct ir_instruction *instruction,
-                                struct ir_type *type, unsigned possible)
-{
-    unsigned flags = instruction->attributes.flags, order = flags & possible;
-    if (!(flags & IR_ATOMIC))
-        invalid(l->context, "%s needs an ordering, such as monotonic", instruction->spelling);
-    if (!(flags & IR_SEQUENTIAL) && flags & (IR_ACQUIRE | IR_RELEASE) & ~possible)
-        invalid(l->context, "a %s cannot have this ordering", instruction->spelling);
-    uint64_t align = align_or_natural(l, instruction, type);
-    if (type->bits != 8 * type->size || type->bits > 64 || !type->bits || align < type->size)
-        unsupported(l->context, "an atomic access to %s with this alignment",
-                    atom_text(l->context, type->name));
-    const char *scope = scope_of(l, instruction);
-    if (flags & IR_SEQUENTIAL)
-        emit(l->b, IMPURE, MNEMONIC(l->b, "fence.sc%s", scope), NULL, 0);
-    return MNEMONIC(l->b, "%s%s",
-                    order == IR_ACQUIRE   ? ".acquire"
-                    : order == IR_RELEASE ? ".release"
-                    : order               ? ".acq_rel"
-                                          : ".relaxed",
-                    scope);
-}
-
 static struct place place_of(struct lowering *l, const struct ir_instruction *instruction,
                              const struct ir_value *pointer, struct ir_type *type, unsigned order)
 {
@@ -169,75 +130,4 @@ void lower_store(struct lowering *l, const struct ir_instruction *store)
     struct place place = place_of(l, store, &operands[1], operands->type, IR_RELEASE);
     store_parts(l->b, place, parts_of(l->context, operands->type),
                 (uint32_t)operands->type->part_count, stored);
-}
-
-/* What follows the space in the mnemonic of an atom. */
-static const char *atomic_operation(struct lowering *l, const struct ir_instruction *atomic,
-                                    const struct ir_type *type)
-{
-    static const char *const names[DO_DECREMENT + 1] = {
-        [DO_NOTHING] = "cas.b", [DO_EXCHANGE] = "exch.b", [DO_ADD] = "add.u",
-        [DO_SUB] = "add.u",     [DO_AND] = "and.b",       [DO_OR] = "or.b",
-        [DO_XOR] = "xor.b",     [DO_SMIN] = "min.s",      [DO_SMAX] = "max.s",
-        [DO_UMIN] = "min.u",    [DO_UMAX] = "max.u",      [DO_FADD] = "add.f",
-        [DO_FSUB] = "add.f",    [DO_INCREMENT] = "inc.u", [DO_DECREMENT] = "dec.u"};
-    enum operation operation = atomic->operation;
-    const char *name = names[operation];
-    bool is_real = operation == DO_FADD || operation == DO_FSUB;
-    if (!name || type->bits < 32 || (type->bits == 64 && operation >= DO_INCREMENT) ||
-        (operation != DO_EXCHANGE && is_real != (type->kind == IR_REAL)))
-        unsupported(l->context, "an atomic %s of %s", atomic->spelling,
-                    atom_text(l->context, type->name));
-    return MNEMONIC(l->b, "%s%u", name, type->bits);
-}
-
-static struct value with_success(struct lowering *l, struct ir_type *type, struct scalar old,
-                                 struct scalar expected)
-{
-    struct ir_field *fields = ARENA_ARRAY(&l->context->unit->arena, struct ir_field, 2);
-    fields[0].type = type;
-    fields[1].type = integer_type(l->context, 1);
-    struct ir_type *pair = struct_type(l->context, fields, 2, false);
-    struct scalar *parts = new_parts(l, pair);
-    parts[0] = old;
-    parts[1] = compare_integers(l->b, IF_EQUAL, old, expected);
-    return (struct value){pair, parts, NULL};
-}
-
-struct value lower_atomic(struct lowering *l, const struct ir_instruction *atomic)
-{
-    struct builder *b = l->b;
-    const struct ir_value *operands = atomic->operands.items;
-    struct ir_type *type = operands[1].type;
-    const char *semantics = begin_atomic(l, atomic, type, IR_ACQUIRE | IR_RELEASE);
-    const char *operation = atomic_operation(l, atomic, type);
-    struct address address = address_of(l, operands);
-    if (address.space == SPACE_local || address.space == SPACE_const)
-        unsupported(l->context, "an atomic update of %s memory", space_name(address.space));
-
-    struct scalar x = *scalars_of(l, &operands[1]), *old = new_parts(l, type);
-    if (atomic->operation == DO_SUB)
-        x = integer_operation(b, DO_SUB, constant(x.bits, 0), x);
-    else if (atomic->operation == DO_FSUB)
-        x = real_operation(b, DO_FNEG, &x);
-    *old = as_real(new_register(b, x.bits), type->real);
-    struct operand all[4] = {operand_of(b, *old), memory_operand(b, address), operand_of(b, x)};
-    if (atomic->opcode == IR_CMPXCHG) {
-        require_operand(l, &operands[2], type);
-        all[3] = operand_of(b, *scalars_of(l, &operands[2]));
-    }
-    emit(b, IMPURE, MNEMONIC(b, "atom%s%s.%s", semantics, space_suffix(address.space), operation),
-         all, atomic->operands.count + 1);
-    return atomic->opcode == IR_CMPXCHG ? with_success(l, type, *old, x)
-                                        : (struct value){type, old, NULL};
-}
-
-void lower_fence(struct lowering *l, const struct ir_instruction *fence)
-{
-    unsigned flags = fence->attributes.flags;
-    if (!(flags & (IR_ACQUIRE | IR_RELEASE)))
-        invalid(l->context, "a fence must acquire, release or both");
-    const char *scope = scope_of(l, fence);
-    emit(l->b, IMPURE,
-         MNEMONIC(l->b, "fence%s%s", flags & IR_SEQUENTIAL ? ".sc" : ".acq_rel", scope), NULL, 0);
 }

@@ -1,4 +1,5 @@
-/* A whole module of LLVM IR. Each function and variable reports its first error. */
+/* A whole module of LLVM IR. Each function reports its first error, and any other error is final.
+ */
 #include "gen/lower.h"
 
 static bool is_word_character(char c)
@@ -49,16 +50,17 @@ enum linkage linkage_of(struct lowering *l, const struct global *global)
                                                 : LINKAGE_VISIBLE;
 }
 
-static void lower_global(struct lowering *l, struct global *global)
+static bool lower_global(struct lowering *l, struct global *global)
 {
     if (setjmp(l->context->escape))
-        return;
+        return false;
     /* These two only keep the optimizer from deleting what they list. */
     const char *name = atom_text(l->context, global->ir->name);
     if (global->ir->is_function)
         lower_function(l, global);
     else if (strcmp(name, "llvm.used") != 0 && strcmp(name, "llvm.compiler.used") != 0)
         declare_variable(l, global);
+    return true;
 }
 
 static bool read_module(struct lowering *l)
@@ -92,8 +94,8 @@ const struct module *gen_from_llvm(struct unit *unit, const struct target *arch)
     if (!read_module(&l))
         return NULL;
     for (uint32_t i = 0; i < l.module->globals.count; i++)
-        if (!l.globals[i].ir->is_function)
-            lower_global(&l, &l.globals[i]);
+        if (!l.globals[i].ir->is_function && !lower_global(&l, &l.globals[i]))
+            return NULL;
     for (uint32_t i = 0; i < l.module->globals.count; i++)
         if (l.globals[i].ir->is_function && l.globals[i].ir->is_defined)
             lower_global(&l, &l.globals[i]);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { FIRST_WITH_F16 = 53, FIRST_WITH_BF16_FMA = 80 };
+enum { SUBNORMAL_CLASSES = 1 << 4 | 1 << 7 };
 
 static struct scalar apply(struct builder *b, const char *name, const struct scalar *inputs,
                            uint32_t count)
@@ -140,33 +141,54 @@ static struct scalar exact_remainder(struct builder *b, struct scalar x, struct 
     return with_sign_of(b, rest, x);
 }
 
-/* In an f64 every narrower float is normal, and stays so when scaled out of its own range. */
-static struct scalar as_double(struct builder *b, struct scalar x, const char *intrinsic)
+static struct scalar times_power_of_two(struct builder *b, struct scalar x, struct scalar exponent)
 {
-    if (x.real == TYPE_f64)
-        unsupported(b->context, "%s on double", intrinsic);
-    return to_type(b, x, TYPE_f64);
+    exponent = resize(b, with_number(b, DO_ADD, exponent, 1023), 64, EXTEND_ANY);
+    return APPLY(b, "mul.rn", x, as_real(with_number(b, DO_SHL, exponent, 52), TYPE_f64));
 }
 
+/* In f64, with two first steps for exponents beyond its own. The step down stops 53 bits short of
+ * the subnormals, so a result that is not zero is rounded only once. */
 static struct scalar scale(struct builder *b, struct scalar x, struct scalar exponent)
 {
-    struct scalar wide = as_double(b, x, "llvm.ldexp");
-    exponent = with_number(b, DO_SMAX, with_number(b, DO_SMIN, exponent, 400), -400);
-    exponent = resize(b, with_number(b, DO_ADD, exponent, 1023), 64, EXTEND_ANY);
-    struct scalar power = as_real(with_number(b, DO_SHL, exponent, 52), TYPE_f64);
-    return to_type(b, APPLY(b, "mul.rn", wide, power), x.real);
+    struct scalar wide = to_type(b, x, TYPE_f64);
+    for (int i = 0; x.real == TYPE_f64 && i < 2; i++) {
+        struct scalar highest = constant(32, 1023), lowest = number_like(b, exponent, -1022);
+        struct scalar is_high = compare_integers(b, AS_SIGNED | IF_GREATER, exponent, highest);
+        struct scalar is_low = compare_integers(b, AS_SIGNED | IF_LESS, exponent, lowest);
+        struct scalar step = choose_scalar(b, is_high, highest, constant(32, 0));
+        step = choose_scalar(b, is_low, number_like(b, exponent, -1022 + 53), step);
+        wide = times_power_of_two(b, wide, step);
+        exponent = integer_operation(b, DO_SUB, exponent, step);
+    }
+    exponent = with_number(b, DO_SMAX, with_number(b, DO_SMIN, exponent, 1023), -1022);
+    return to_type(b, times_power_of_two(b, wide, exponent), x.real);
 }
 
+/* In f64, where every narrower float is normal. A subnormal double is made so first. */
 struct scalar split_exponent(struct builder *b, struct scalar x, struct scalar *exponent)
 {
-    struct scalar wide = as_double(b, x, "llvm.frexp");
+    struct scalar wide = to_type(b, x, TYPE_f64), raised = constant(32, 0);
+    if (x.real == TYPE_f64) {
+        raised = choose_scalar(b, is_in_class(b, x, SUBNORMAL_CLASSES), constant(32, 54), raised);
+        wide = times_power_of_two(b, wide, raised);
+    }
     struct scalar field = with_number(b, DO_AND, with_number(b, DO_LSHR, wide, 52), 0x7ff);
     struct scalar is_ordinary =
         compare_integers(b, IF_LESS, with_number(b, DO_SUB, field, 1), constant(64, 0x7fe));
     field = choose_scalar(b, is_ordinary, with_number(b, DO_SUB, field, 1022), constant(64, 0));
-    *exponent = resize(b, field, 32, EXTEND_ANY);
+    *exponent = integer_operation(b, DO_SUB, resize(b, field, 32, EXTEND_ANY), raised);
     wide = integer_operation(b, DO_SUB, wide, with_number(b, DO_SHL, field, 52));
     return to_type(b, as_real(wide, TYPE_f64), x.real);
+}
+
+struct scalar split_fraction(struct builder *b, struct scalar x, struct scalar *whole)
+{
+    *whole = real_operation(b, DO_FTRUNC, &x);
+    struct scalar rest = real_operation(b, DO_FSUB, (const struct scalar[]){x, *whole});
+    struct scalar is_whole = compare_reals(b, IF_EQUAL, x, *whole); /* as infinity is */
+    return with_sign_of(b, choose_scalar(b, is_whole, as_real(constant(x.bits, 0), x.real), rest),
+                        x);
 }
 
 /* LLVM leaves the order of the multiplications open. */

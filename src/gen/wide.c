@@ -120,7 +120,7 @@ struct scalar wide_operation(struct builder *b, enum operation operation, struct
     }
     struct scalar low = integer_operation(b, operation, x.halves[0], y.halves[0]);
     struct scalar high = integer_operation(b, operation, x.halves[1], y.halves[1]);
-    if (operation == DO_ADD || operation == DO_SUB) {
+    if ((operation == DO_ADD || operation == DO_SUB) && !is_constant(y.halves[0], 0)) {
         struct scalar carry =
             compare_integers(b, IF_LESS, operation == DO_ADD ? low : x.halves[0], y.halves[0]);
         high = integer_operation(b, operation, high, resize(b, carry, 64, EXTEND_ZERO));

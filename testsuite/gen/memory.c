@@ -188,6 +188,7 @@ KERNEL(atomics, int32_t, int32_t)
     out[1] = __atomic_fetch_add(out, in[0], __ATOMIC_RELAXED);
     out[2] = __atomic_fetch_max(out, in[1], __ATOMIC_ACQ_REL);
     out[3] = __atomic_exchange_n(out, in[2], __ATOMIC_SEQ_CST);
+    __atomic_fetch_xor((uint8_t *)out + 41, (uint8_t)n, __ATOMIC_RELAXED);
     out[4] = __sync_fetch_and_sub(out, n);
     out[5] = __atomic_compare_exchange_n(out + 6, &expected, 8, false, __ATOMIC_ACQUIRE,
                                          __ATOMIC_RELAXED);

@@ -186,5 +186,15 @@ define ptx_kernel void @updates(ptr %in, ptr %out, i32 %n) {
   %sum = call float @llvm.vector.reduce.fadd.v2f32(float 3.0, <2 x float> %lanes)
   %next = getelementptr float, ptr %at, i32 1
   store volatile float %sum, ptr %next
+  %g = atomicrmw fmax ptr %next, float -20.0 monotonic
+  %which = and i32 %n, 7
+  %byte = getelementptr i8, ptr %out, i32 %which
+  %h = atomicrmw add ptr %byte, i8 -77 seq_cst
+  %i = atomicrmw nand ptr %out, i64 %x monotonic
+  %short = getelementptr i16, ptr %out, i32 3
+  %j = atomicrmw min ptr %short, i16 -9 monotonic
+  %k = cmpxchg ptr %byte, i8 -1, i8 %h acq_rel monotonic
+  %last = getelementptr i64, ptr %out, i32 2
+  store { i8, i1 } %k, ptr %last
   ret void
 }

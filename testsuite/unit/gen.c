@@ -2,6 +2,8 @@
 #include "gen/gen.h"
 #include "testsuite/unit/harness.h"
 
+#include <stdlib.h>
+
 #define FUNCTION(parameters, body) "define void @f(" parameters ") {\n" body "\nret void\n}\n"
 #define KERNEL(body)                                                                               \
     "define ptx_kernel void @k(ptr noalias readonly %in, ptr %out) {\n" body "\nret void\n}\n"
@@ -153,7 +155,8 @@ static void what_is_outside_the_subset_is_named(void)
         {2, "<8 x i1> in memory", FUNCTION("ptr %p", "%x = load <8 x i1>, ptr %p")},
         {2, "more than 256", FUNCTION("ptr %p", "%x = load [300 x i8], ptr %p")},
         {2, "on vectors", FUNCTION("ptr %p", "%q = getelementptr i8, ptr %p, <2 x i32> undef")},
-        {2, "atomic add of i8", FUNCTION("ptr %p", "%x = atomicrmw add ptr %p, i8 1 monotonic")},
+        {2, "atomic uinc_wrap of i8",
+         FUNCTION("ptr %p", "%x = atomicrmw uinc_wrap ptr %p, i8 1 monotonic")},
         {2, "alignment", FUNCTION("ptr %p", "%x = load atomic i32, ptr %p acquire, align 2")},
         {2, "\"agent\"", FUNCTION("", "fence syncscope(\"agent\") acquire")},
         {2, "i128 and a float", FUNCTION("i128 %x", "%y = uitofp i128 %x to float")},
@@ -221,6 +224,67 @@ static void deep_nesting_is_refused(void)
     }
 }
 
+static const char *read_sample(const char *name)
+{
+    const char *top = getenv("top_srcdir");
+    struct buffer path = {.job = test_job()}, text = {.job = test_job()};
+    buffer_printf(&path, "%s/testsuite/gen/%s", top ? top : "..", name);
+    FILE *file = fopen(buffer_string(&path), "r");
+    if (!file)
+        job_abort(test_job(), JOB_LIMIT, "cannot read %s", path.text);
+    for (size_t size; (size = fread(buffer_reserve(&text, BUFSIZ), 1, BUFSIZ, file));)
+        text.length += size;
+    fclose(file);
+    return buffer_string(&text);
+}
+
+static struct span random_word(const char *text, uint64_t *seed)
+{
+    static const char gaps[] = " \n,()";
+    const char *at = text + test_random(seed) % strlen(text);
+    at += strcspn(at, gaps);
+    at += strspn(at, gaps);
+    return (struct span){(uint32_t)(at - text), (uint32_t)(at - text + (long)strcspn(at, gaps))};
+}
+
+/* Whether gen, given the text, either writes PTX that the checker accepts or blames the IR. */
+static bool is_handled(const char *ir)
+{
+    static const struct rule_settings defaults;
+    static struct job job;
+    if (setjmp(job.escape))
+        return false;
+    struct unit *unit = unit_new(&job, "edited.ll", &defaults);
+    source_copy(&unit->source, ir, strlen(ir));
+    const struct diagnostic *error = generate(unit) ? NULL : unit->diagnostics.shown.items[0];
+    bool handled = !error || error->rule == RULE_INVALID_IR || error->rule == RULE_UNSUPPORTED_IR;
+    if (!handled)
+        printf("\n%s: %.80s\n", error->message, ir + error->span.begin);
+    job_release(&job);
+    return handled;
+}
+
+static void a_wrong_word_never_gives_invalid_ptx(void)
+{
+    enum { EDITS = 400 };
+    static const char *const names[] = {"shapes.ll", "device.ll", "2011.ll"};
+    struct buffer edited = {.job = test_job()};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *text = read_sample(names[i]);
+        for (int edit = 0; edit < EDITS; edit++) {
+            struct span old = random_word(text, &seed), other = random_word(text, &seed);
+            for (int tries = edit % 2 * 50; tries && text[other.begin] != text[old.begin]; tries--)
+                other = random_word(text, &seed);
+            edited.length = 0;
+            buffer_append(&edited, text, old.begin);
+            buffer_append(&edited, text + other.begin, edit % 8 ? other.end - other.begin : 0);
+            buffer_puts(&edited, text + old.end);
+            CU_ASSERT(is_handled(buffer_string(&edited)));
+        }
+    }
+}
+
 static void the_rules_examples_hold(void)
 {
     static const enum rule rules[] = {RULE_INVALID_IR, RULE_UNSUPPORTED_IR};
@@ -234,15 +298,11 @@ static void the_rules_examples_hold(void)
 int main(void)
 {
     static const struct test tests[] = {
-        TEST(extension_folds_into_the_load),
-        TEST(only_unwritten_memory_bypasses_the_cache),
-        TEST(a_walking_pointer_keeps_its_space),
-        TEST(operations_take_their_own_instructions),
-        TEST(what_is_outside_the_subset_is_named),
-        TEST(mistakes_are_found),
-        TEST(a_missing_feature_points_at_the_ir),
-        TEST(deep_nesting_is_refused),
-        TEST(the_rules_examples_hold),
+        TEST(extension_folds_into_the_load),        TEST(only_unwritten_memory_bypasses_the_cache),
+        TEST(a_walking_pointer_keeps_its_space),    TEST(operations_take_their_own_instructions),
+        TEST(what_is_outside_the_subset_is_named),  TEST(mistakes_are_found),
+        TEST(a_missing_feature_points_at_the_ir),   TEST(deep_nesting_is_refused),
+        TEST(a_wrong_word_never_gives_invalid_ptx), TEST(the_rules_examples_hold),
     };
     return RUN_TESTS("gen", tests);
 }
