@@ -186,6 +186,18 @@ bool check_full_address(struct type_checker *checker, struct instruction *instru
     return require_address_bits(checker, instruction, checker->wide_addresses ? 64 : 32);
 }
 
+bool check_vector_result(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *result = &instruction->operands[0];
+    if (result->kind != OPERAND_NAME ||
+        (checker->bindings[result->binding].vector && !result->selector))
+        return true;
+    report(checker->unit, RULE_VECTOR_OPERAND, result->span,
+           "%s needs a vector of %u elements here, or the sink '_'",
+           instruction->signature->mnemonic, instruction->signature->vector);
+    return false;
+}
+
 static bool reject_value(struct type_checker *checker, const struct operand *operand,
                          const char *message)
 {
