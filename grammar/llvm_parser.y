@@ -181,7 +181,8 @@ attributes
         { $$ = $1; $$.flags |= $2->value; $$.byval = $2->value ? $4 : $1.byval; }
     | attributes ALIGN count                    { $$ = $1; $$.align = read_alignment(reader, $3); }
     | attributes GROUP                          { $$ = with_setting(reader, $1, $2, 0, @2); }
-    | attributes STRING                         { $$ = $1; }
+    | attributes STRING
+        { $$ = with_setting(reader, $1, $2, read_name(reader, "", 0), @2); }
     | attributes STRING '=' STRING              { $$ = with_setting(reader, $1, $2, $4, @2); }
     ;
 

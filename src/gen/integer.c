@@ -184,6 +184,8 @@ struct scalar compare_integers(struct builder *b, unsigned comparison, struct sc
     static const char *const names[] = {NULL, "lt", "eq", "le", "gt", "ne", "ge"};
     if (x.bits > 64)
         return compare_wide(b, comparison, x, y);
+    if (comparison == IF_LESS && is_constant(y, 0))
+        return constant(1, false);
     enum extension extension = comparison & AS_SIGNED ? EXTEND_SIGN : EXTEND_ZERO;
     x = fill_register(b, x, extension);
     y = fill_register(b, y, extension);

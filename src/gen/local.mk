@@ -35,10 +35,7 @@ libcore_la_SOURCES += \
 	src/gen/variable.c \
 	src/gen/wide.c
 
-EXTRA_DIST += \
-	testsuite/gen/kernel.h testsuite/gen/integers.c testsuite/gen/memory.c testsuite/gen/reals.c \
-	testsuite/gen/2011.ll testsuite/gen/device.ll testsuite/gen/shapes.ll \
-	testsuite/gen/all-conversions.sh
+EXTRA_DIST += testsuite/gen/all-conversions.sh testsuite/gen/inputs
 TESTS += testsuite/scripts/gen-clean.sh testsuite/scripts/gen-ptxas.sh
 
 if HAVE_CUNIT

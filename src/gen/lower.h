@@ -103,7 +103,7 @@ const char *begin_atomic(struct lowering *l, const struct ir_instruction *instru
                          struct ir_type *type, unsigned possible);
 
 /* intrinsic.c */
-struct value lower_intrinsic(struct lowering *l, const struct ir_instruction *call);
+struct value lower_intrinsic(struct lowering *l, const struct ir_instruction *ir);
 
 /* graph.c */
 void order_blocks(struct lowering *l);

@@ -188,6 +188,8 @@ struct address address_of(struct lowering *l, const struct ir_value *operand)
 {
     require_kind(l, operand, IR_POINTER);
     struct value value = value_of(l, operand);
-    return value.address ? *value.address
-                         : (struct address){.base = value.parts[0], .space = value.type->space};
+    if (value.address)
+        return *value.address;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): without an address it has parts */
+    return (struct address){.base = value.parts[0], .space = value.type->space};
 }

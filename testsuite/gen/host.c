@@ -65,12 +65,13 @@ void host_stop(void)
 
 char *read_test_file(const char *name)
 {
-    return output_of(spell("cat \"$top_srcdir/testsuite/gen/%s\"", name));
+    return output_of(spell("cat \"$top_srcdir/testsuite/gen/inputs/%s\"", name));
 }
 
 char *compile_to_ir(const char *c_file, const char *flags)
 {
-    return output_of(spell(FOR_GPU "%s -o - \"$top_srcdir/testsuite/gen/%s\"", flags, c_file));
+    return output_of(
+        spell(FOR_GPU "%s -o - \"$top_srcdir/testsuite/gen/inputs/%s\"", flags, c_file));
 }
 
 static void open_library(void)
@@ -85,7 +86,7 @@ static void open_library(void)
 
 void host_load_c(const char *c_file)
 {
-    output_of(spell(FOR_HOST "\"$top_srcdir/testsuite/gen/%s\" -lm", c_file));
+    output_of(spell(FOR_HOST "\"$top_srcdir/testsuite/gen/inputs/%s\" -lm", c_file));
     open_library();
 }
 

@@ -8,7 +8,7 @@
 bool host_start(void);
 void host_stop(void);
 
-/* The files are in testsuite/gen/. */
+/* The files are in testsuite/gen/inputs/. */
 char *read_test_file(const char *name);
 char *compile_to_ir(const char *c_file, const char *flags);
 void host_load_c(const char *c_file);

@@ -7,6 +7,6 @@ sh "$sources/all-conversions.sh" sm_80 > conversions.ptx
 exits 0 ptxkit check -Wall -Werror conversions.ptx
 
 for name in 2011 device shapes; do
-    ptxkit gen "$sources/$name.ll" > $name.ptx
+    ptxkit gen "$sources/inputs/$name.ll" > $name.ptx
     ptxkit normalize $name.ptx | cmp - $name.ptx
 done

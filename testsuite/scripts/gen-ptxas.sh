@@ -10,14 +10,14 @@ for arch in sm_75 sm_80 sm_90; do
     assemble $arch conversions.ptx
 done
 
-cp "$sources"/*.ll .
+cp "$sources"/inputs/*.ll .
 if [ -x "$top_builddir/testsuite/gen/operations" ]; then
     "$top_builddir/testsuite/gen/operations" --print > operations.ll
 fi
 for name in integers reals memory; do
     command -v "${CLANG:=clang-22}" > /dev/null || break
     "$CLANG" --target=nvptx64 -march=sm_80 -O2 -ffreestanding -fno-math-errno -nogpulib -w \
-        -S -emit-llvm "$sources/$name.c"
+        -S -emit-llvm "$sources/inputs/$name.c"
 done
 for ir in *.ll; do
     ptxkit gen --arch sm_80 "$ir" > "$ir.ptx"

@@ -14,7 +14,7 @@ static const struct module *generate(struct unit *unit)
     return gen_from_llvm(unit, target_find("sm_75", 5));
 }
 
-/* Those of the last function, without the first parameter loads and the ret if `is_trimmed`. */
+/* Those of the last function, without .param accesses and ret if `is_trimmed`. */
 static const char *mnemonics(const char *ir, bool is_trimmed)
 {
     struct unit *unit = test_unit(ir);
@@ -128,6 +128,7 @@ static void what_is_outside_the_subset_is_named(void)
         {1, "'thread_local'", "@x = thread_local global i32 0"},
         {1, "'section'", "@x = global i32 0, section \"a\""},
         {1, "'strictfp'", "attributes #0 = { strictfp }"},
+        {1, "nvvm.blocksareclusters", "define void @f() \"nvvm.blocksareclusters\" { ret void }"},
         {1, "x86_64", "target triple = \"x86_64-linux-gnu\""},
         {1, "\"p3:32:32\"", "target datalayout = \"e-p3:32:32-i64:64\""},
         {2, "ptx64", "target triple = \"ptx64\"\n@x = addrspace(4) global i32 0"},
@@ -228,7 +229,7 @@ static const char *read_sample(const char *name)
 {
     const char *top = getenv("top_srcdir");
     struct buffer path = {.job = test_job()}, text = {.job = test_job()};
-    buffer_printf(&path, "%s/testsuite/gen/%s", top ? top : "..", name);
+    buffer_printf(&path, "%s/testsuite/gen/inputs/%s", top ? top : "..", name);
     FILE *file = fopen(buffer_string(&path), "r");
     if (!file)
         job_abort(test_job(), JOB_LIMIT, "cannot read %s", path.text);

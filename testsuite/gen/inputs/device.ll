@@ -1,7 +1,7 @@
 ; What the host cannot run. The first two kernels are run; ptxas takes them all.
 
 @stage = internal addrspace(3) global [4 x i8] undef
-@total = internal addrspace(3) global [5 x i32] zeroinitializer
+@total = internal addrspace(3) global [8 x i32] zeroinitializer
 @dynamic = external addrspace(3) global [0 x float], align 16
 @count = weak addrspace(1) global i64 0
 
@@ -13,7 +13,7 @@ define ptx_kernel void @reverse_and_sum(ptr noalias readonly %in, ptr %out, i32 
   %own = getelementptr i8, ptr addrspacecast (ptr addrspace(3) @stage to ptr), i32 %thread
   store i8 %byte, ptr %own
   %word = zext i8 %byte to i32
-  %old = atomicrmw add ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @total, i32 4), i32 %word syncscope("block") monotonic
+  %old = atomicrmw add ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @total, i32 7), i32 %word syncscope("block") monotonic
   call void @llvm.nvvm.barrier0()
   %flipped = xor i32 %thread, -1
   %mirror = add i32 %size, %flipped
@@ -23,7 +23,7 @@ define ptx_kernel void @reverse_and_sum(ptr noalias readonly %in, ptr %out, i32 
   %again = inttoptr i64 %number to ptr
   %shared = addrspacecast ptr %again to ptr addrspace(3)
   %theirs = load i8, ptr addrspace(3) %shared
-  %sum = load i8, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @total, i32 4)
+  %sum = load i8, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @total, i32 7)
   %result = add i8 %theirs, %sum
   %to = getelementptr i8, ptr %out, i32 %thread
   store i8 %result, ptr %to
