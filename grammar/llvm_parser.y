@@ -106,7 +106,8 @@ entity
     | ATTRIBUTES GROUP '=' '{' attributes '}'   { ir_add_group(reader, $2, $5); }
     | NODE_DEFINITION metadata                  { ir_add_node(reader, $1, $2); }
     | NODE_DEFINITION METADATA metadata         { ir_add_node(reader, $1, $3); }
-    | variable alignment                        { $1->attributes.align = $2; ir_add_global(reader, *$1); }
+    | variable alignment
+        { $1->attributes.align = $2; ir_add_global(reader, *$1); }
     | DECLARE header                            { ir_add_global(reader, *$2); }
     | DEFINE header '{' { ir_begin_body(reader, $2); } body '}'
         { CONTEXT->span = @6; ir_end_body(reader, $2); ir_add_global(reader, *$2); }
@@ -151,7 +152,8 @@ parameter_list
     ;
 
 parameter
-    : type attributes                   { ir_push(reader, VALUE(IR_LOCAL), $1, @$); ir_attach(reader, $2); }
+    : type attributes
+        { ir_push(reader, VALUE(IR_LOCAL), $1, @$); ir_attach(reader, $2); }
     | type attributes LOCAL
         { ir_push(reader, VALUE(IR_LOCAL, .name = $3), $1, @$); ir_attach(reader, $2); }
     | METADATA
@@ -289,8 +291,10 @@ element
 body
     : %empty
     | body LABEL                        { CONTEXT->span = @2; ir_add_label(reader, $2, @2); }
-    | body instruction                  { CONTEXT->span = @2; ir_add_instruction(reader, 0, $2, @2); }
-    | body LOCAL_DEFINITION instruction { CONTEXT->span = @3; ir_add_instruction(reader, $2, $3, @3); }
+    | body instruction
+        { CONTEXT->span = @2; ir_add_instruction(reader, 0, $2, @2); }
+    | body LOCAL_DEFINITION instruction
+        { CONTEXT->span = @3; ir_add_instruction(reader, $2, $3, @3); }
     ;
 
 instruction
@@ -323,7 +327,8 @@ operation
     ;
 
 pair
-    : type value ',' value              { ir_push(reader, $2, $1, @2); ir_push(reader, $4, $1, @4); }
+    : type value ',' value
+        { ir_push(reader, $2, $1, @2); ir_push(reader, $4, $1, @4); }
     ;
 
 predicate
@@ -347,7 +352,8 @@ edge
     ;
 
 indexing
-    : type ',' operand_list             { $$ = TAKE(&(struct keyword){0}, IR_GETELEMENTPTR, $3, $1); }
+    : type ',' operand_list
+        { $$ = TAKE(&(struct keyword){0}, IR_GETELEMENTPTR, $3, $1); }
     | operand_list
         { $$ = TAKE(&(struct keyword){0}, IR_GETELEMENTPTR, $1, pointee_of(reader, $1)); }
     ;
