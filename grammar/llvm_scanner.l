@@ -120,7 +120,8 @@ i{digits}                           {
                                         return LLVM_FLOAT;
                                     }
 0x{hex}                             {
-                                        yylval->value = read_hex_float(yyextra, yytext + 2, TYPE_f64);
+                                        yylval->value =
+                                            read_hex_float(yyextra, yytext + 2, TYPE_f64);
                                         return LLVM_FLOAT;
                                     }
 0x[HR]{hex}                         {
@@ -129,14 +130,15 @@ i{digits}                           {
                                         return LLVM_FLOAT;
                                     }
 [a-zA-Z_][a-zA-Z_0-9]*              {
-                                        yylval->word = read_keyword(yyextra, yytext, (size_t)yyleng);
+                                        yylval->word =
+                                            read_keyword(yyextra, yytext, (size_t)yyleng);
                                         return yylval->word->token;
                                     }
 ,{blank}section                     unsupported(yyextra->context, "a variable's 'section'");
 "..."                               return LLVM_ELLIPSIS;
 [][(){}<>,=!]                       return yytext[0];
 \"                                  invalid(yyextra->context, "this string has no end");
-.                                   invalid(yyextra->context, "stray byte 0x%02x", (uint8_t)*yytext);
+.                                   invalid(yyextra->context, "stray byte 0x%02x", *yytext & 255);
 
 %%
 

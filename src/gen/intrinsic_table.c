@@ -30,7 +30,8 @@ static const struct intrinsic intrinsics[] = {
     IGNORED("dbg.declare"), IGNORED("dbg.label"), IGNORED("donothing"), IGNORED("sideeffect"),
     IGNORED("prefetch"), IGNORED("experimental.noalias.scope.decl"),
     SPECIAL("expect", "III", PASSING, NOTHING),
-    SPECIAL("memcpy", "vppn*", COPYING, NOTHING), SPECIAL("memcpy.inline", "vppn*", COPYING, NOTHING),
+    SPECIAL("memcpy", "vppn*", COPYING, NOTHING),
+    SPECIAL("memcpy.inline", "vppn*", COPYING, NOTHING),
     SPECIAL("memmove", "vppn*", COPYING, EXCHANGE), SPECIAL("memset", "vpcn*", FILLING, NOTHING),
     SPECIAL("memset.inline", "vpcn*", FILLING, NOTHING),
 
@@ -57,7 +58,8 @@ static const struct intrinsic intrinsics[] = {
     LANES("log10", "FF", LOG10), LANES("sin", "FF", SIN), LANES("cos", "FF", COS),
     SPECIAL("lrint", "iF", ROUNDING, RINT), SPECIAL("llrint", "iF", ROUNDING, RINT),
     SPECIAL("lround", "iF", ROUNDING, ROUND), SPECIAL("llround", "iF", ROUNDING, ROUND),
-    SPECIAL("fptosi.sat", "iF", SATURATING, FPTOSI), SPECIAL("fptoui.sat", "iF", SATURATING, FPTOUI),
+    SPECIAL("fptosi.sat", "iF", SATURATING, FPTOSI),
+    SPECIAL("fptoui.sat", "iF", SATURATING, FPTOUI),
     SPECIAL("is.fpclass", "iFw", CLASSIFYING, NOTHING), SPECIAL("frexp", "XF", SPLITTING, NOTHING),
     SPECIAL("modf", "PF", SPLITTING, FTRUNC),
 
@@ -101,10 +103,14 @@ static const struct intrinsic intrinsics[] = {
     PTX("nvvm.mulhi.ull", "lll", "mul.hi.u64"), PTX("nvvm.saturate.f", "ss", "cvt.sat.f32.f32"),
     PTX("nvvm.fmin.f", "sss", "min.f32"), PTX("nvvm.fmax.f", "sss", "max.f32"),
     PTX("nvvm.sqrt.rn.f", "ss", "sqrt.rn.f32"), PTX("nvvm.rcp.rn.f", "ss", "rcp.rn.f32"),
-    PTX("nvvm.sqrt.approx.f", "ss", "sqrt.approx.f32"), PTX("nvvm.div.approx.f", "sss", "div.approx.f32"),
-    PTX("nvvm.rsqrt.approx.f", "ss", "rsqrt.approx.f32"), PTX("nvvm.ex2.approx", "ss", "ex2.approx.f32"),
-    PTX("nvvm.ex2.approx.f", "ss", "ex2.approx.f32"), PTX("nvvm.lg2.approx.f", "ss", "lg2.approx.f32"),
-    PTX("nvvm.sin.approx.f", "ss", "sin.approx.f32"), PTX("nvvm.cos.approx.f", "ss", "cos.approx.f32"),
+    PTX("nvvm.sqrt.approx.f", "ss", "sqrt.approx.f32"),
+    PTX("nvvm.div.approx.f", "sss", "div.approx.f32"),
+    PTX("nvvm.rsqrt.approx.f", "ss", "rsqrt.approx.f32"),
+    PTX("nvvm.ex2.approx", "ss", "ex2.approx.f32"),
+    PTX("nvvm.ex2.approx.f", "ss", "ex2.approx.f32"),
+    PTX("nvvm.lg2.approx.f", "ss", "lg2.approx.f32"),
+    PTX("nvvm.sin.approx.f", "ss", "sin.approx.f32"),
+    PTX("nvvm.cos.approx.f", "ss", "cos.approx.f32"),
     ROUNDED(rn), ROUNDED(rz), ROUNDED(rm), ROUNDED(rp),
 };
 /* clang-format on */

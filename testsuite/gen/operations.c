@@ -18,7 +18,8 @@ struct step {
 #define BINARY(name) {"%r~ = " name " T %a, %b", 0, 0}
 #define SHIFT(name) {"%n~ = urem T %b, N\n%r~ = " name " T %a, %n~", 2, 0}
 #define DIVIDE(name) {"%r~ = " name " T %a, %divisor", 2, 0}
-#define COMPARE(name) {"%p~ = " name " T %a, %b\n%r~ = select i1 %p~, T %c, T zeroinitializer", 0, 0}
+#define COMPARE(name) \
+    {"%p~ = " name " T %a, %b\n%r~ = select i1 %p~, T %c, T zeroinitializer", 0, 0}
 #define UNARY_CALL(name) {CALL(name, "T %a"), 0, 0}
 #define BINARY_CALL(name) {CALL(name, "T %a, T %b"), 0, 0}
 #define CHECKED(name, most) {"%o~ = call {T, i1} @llvm." name ".with.overflow.S(T %a, T %b)\n" \
@@ -38,7 +39,8 @@ static const struct step integer_steps[] = {
     COMPARE("icmp ugt"), COMPARE("icmp uge"), COMPARE("icmp slt"), COMPARE("icmp sle"),
     COMPARE("icmp sgt"), COMPARE("icmp sge"),
     BINARY_CALL("umin"), BINARY_CALL("umax"), BINARY_CALL("smin"), BINARY_CALL("smax"),
-    BINARY_CALL("uadd.sat"), BINARY_CALL("usub.sat"), BINARY_CALL("sadd.sat"), BINARY_CALL("ssub.sat"),
+    BINARY_CALL("uadd.sat"), BINARY_CALL("usub.sat"), BINARY_CALL("sadd.sat"),
+    BINARY_CALL("ssub.sat"),
     CHECKED("uadd", 0), CHECKED("usub", 0), CHECKED("sadd", 0), CHECKED("ssub", 0),
     CHECKED("umul", 64), CHECKED("smul", 64),
     {CALL("abs", "T %a, i1 false"), 0, 0}, {CALL("ctpop", "T %a"), 0, 0},

@@ -178,7 +178,9 @@ static bool evaluate_real(const struct signature *signature, const uint64_t *inp
     case OP_sub: value = x - y; break;
     case OP_mul: value = x * y; break;
     case OP_div: value = x / y; break;
-    case OP_fma: value = type == TYPE_f32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z); break;
+    case OP_fma:
+        value = type == TYPE_f32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
+        break;
     case OP_sqrt: value = sqrt(x); break;
     case OP_min: value = extreme(x, y, true); break;
     case OP_max: value = extreme(x, y, false); break;
@@ -266,7 +268,9 @@ static bool evaluate_integer(const struct signature *signature, const uint64_t *
     case OP_not: *result = ~a; break;
     case OP_shl: *result = amount < 64 ? a << amount : 0; break;
     case OP_shr: *result = shift_right(a, amount, is_signed); break;
-    case OP_shf: *result = HAS(l) ? (b << 32 | a) << (c & 31) >> 32 : (b << 32 | a) >> (c & 31); break;
+    case OP_shf:
+        *result = HAS(l) ? (b << 32 | a) << (c & 31) >> 32 : (b << 32 | a) >> (c & 31);
+        break;
     case OP_popc: *result = (uint64_t)__builtin_popcountll(a); break;
     case OP_clz: *result = a ? (unsigned)__builtin_clzll(a) - (64 - bits) : bits; break;
     case OP_brev: *result = reversed(a, bits); break;
