@@ -28,6 +28,7 @@ enum operand_flag {
     OPERAND_UNSIGNED = 4,   /* an integer of type .u64 rather than .s64 */
     OPERAND_UNIFIED = 8,    /* [a].unified */
     OPERAND_HEX_FLOAT = 16, /* written as 0f or 0d */
+    OPERAND_SUM = 32,       /* an address written with a +, even if only +0 */
 };
 
 struct operand {

@@ -39,6 +39,7 @@ uninstall-hook:
 ptxkit_SOURCES += src/cli/commands/check.c
 ptxkit_SOURCES += src/cli/commands/fmt.c
 ptxkit_SOURCES += src/cli/commands/normalize.c
+ptxkit_SOURCES += src/cli/commands/diff.c
 ptxkit_SOURCES += src/cli/commands/cfg.c
 ptxkit_SOURCES += src/cli/commands/explain.c
 ptxkit_SOURCES += src/cli/commands/gen.c

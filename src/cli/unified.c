@@ -33,19 +33,26 @@ static void style(const struct patch *patch, const char *code)
         buffer_printf(patch->out, "\033[%sm", code);
 }
 
+static void put_line(const struct patch *patch, char sign, const char *text, size_t length)
+{
+    if (sign != ' ')
+        style(patch, sign == '+' ? "32" : "31");
+    buffer_putc(patch->out, sign);
+    append_for_stdout(patch->out, text, length);
+    if (sign != ' ')
+        style(patch, "0");
+    buffer_putc(patch->out, '\n');
+}
+
 static void put_lines(const struct patch *patch, char sign, uint32_t begin, uint32_t end)
 {
     for (uint32_t i = begin; i < end; i++) {
         const struct atom *line =
             atom_at(&patch->lines, (sign == '+' ? patch->new : patch->old).items[i]);
         bool is_ended = line->text[line->length - 1] == '\n';
-        if (sign != ' ')
-            style(patch, sign == '+' ? "32" : "31");
-        buffer_putc(patch->out, sign);
-        append_for_stdout(patch->out, line->text, line->length - is_ended);
-        if (sign != ' ')
-            style(patch, "0");
-        buffer_puts(patch->out, is_ended ? "\n" : "\n\\ No newline at end of file\n");
+        put_line(patch, sign, line->text, line->length - is_ended);
+        if (!is_ended)
+            buffer_puts(patch->out, "\\ No newline at end of file\n");
     }
 }
 
@@ -101,4 +108,25 @@ void print_line_diff(struct task *task, const struct source *source, const char 
         end = hunk_end(&alignment, first, CONTEXT);
         put_hunk(&patch, &alignment.edits.items[first], &alignment.edits.items[end - 1]);
     }
+}
+
+static void put_module_hunk(const struct patch *patch, const struct hunk *hunk)
+{
+    style(patch, "36");
+    buffer_printf(patch->out, "@@ -%u,%u +%u,%u @@", hunk->old_line, hunk->old_count,
+                  hunk->new_line, hunk->new_count);
+    style(patch, "0");
+    buffer_printf(patch->out, "%s%s\n", *hunk->function ? " " : "", hunk->function);
+    for (const char *line = hunk->text, *end; (end = strchr(line, '\n')); line = end + 1)
+        put_line(patch, line[0], line + 1, (size_t)(end - line - 1));
+}
+
+void print_module_diff(struct task *task, const char *old_path, const char *new_path,
+                       const struct difference *difference)
+{
+    struct patch patch = {.out = &task->out, .color = wants_color(task->options->color, stdout)};
+    put_header(&patch, "--- ", old_path);
+    put_header(&patch, "+++ ", new_path);
+    for (uint32_t i = 0; i < difference->hunks.count; i++)
+        put_module_hunk(&patch, &difference->hunks.items[i]);
 }

@@ -1,5 +1,8 @@
 libcore_la_SOURCES += \
 	src/emit/comments.c src/emit/comments.h \
+	src/emit/diff/correspond.c src/emit/diff/correspond.h \
+	src/emit/diff/diff.c src/emit/diff/diff.h \
+	src/emit/diff/listing.c src/emit/diff/listing.h \
 	src/emit/labels.c src/emit/labels.h \
 	src/emit/naming.c src/emit/naming.h \
 	src/emit/normalize.c src/emit/normalize.h \

@@ -179,6 +179,7 @@ static void print_function(struct normalizer *normalizer, const struct function 
     normalizer->renames =
         can_rename && !normalizer->options.keep_names && !normalizer->is_for_debugger;
     printer->bindings = function->bindings;
+    printer->keeps_zero_offsets = normalizer->is_for_debugger;
     map_clear(&normalizer->kept);
     if (normalizer->renames) {
         assign_names(&normalizer->naming, function, named);

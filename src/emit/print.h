@@ -22,6 +22,7 @@ struct ast_printer {
     struct map debug_labels;      /* from a name to 1 + its number after debug_stem */
     const char *debug_stem;
     bool drops_debug_target;
+    bool keeps_zero_offsets; /* without optimization, adding 0 is an instruction */
 
     /* For comparing: print one of the types that mean the same, and note each alias printed. */
     bool is_abstract;

@@ -117,7 +117,7 @@ static void print_address(struct ast_printer *printer, const struct operand *add
         print_signed(printer->out, address->offset);
     } else {
         print_binding(printer, address->binding, address->name);
-        if (address->offset)
+        if (address->offset || (printer->keeps_zero_offsets && address->flags & OPERAND_SUM))
             print_offset(printer->out, address->offset);
     }
     buffer_putc(printer->out, ']');
@@ -131,6 +131,8 @@ static void print_element(struct ast_printer *printer, const struct operand *ele
         index.name = (struct name){0};
     else if (index.kind == OPERAND_NAME)
         index.offset = 0;
+    else
+        index.flags |= OPERAND_SUM;
     print_binding(printer, array->binding, array->name);
     print_address(printer, &index);
 }
@@ -150,7 +152,8 @@ static void print_sum(struct ast_printer *printer, const struct operand *sum,
 {
     print_binding(printer, sum->binding, sum->name);
     bool is_variable = printer->bindings[sum->binding].kind == SYMBOL_VARIABLE;
-    if (sum->offset || !is_variable || !has_trait(spec, TRAIT_symbol))
+    if (sum->offset || printer->keeps_zero_offsets || !is_variable ||
+        !has_trait(spec, TRAIT_symbol))
         print_offset(printer->out, sum->offset);
 }
 

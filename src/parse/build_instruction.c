@@ -43,6 +43,7 @@ struct operand offset_operand(struct parser *p, struct operand name, struct oper
 struct operand address_operand(struct lexeme open, struct operand place, struct lexeme close)
 {
     return (struct operand){.kind = OPERAND_ADDRESS,
+                            .flags = place.kind == OPERAND_OFFSET ? OPERAND_SUM : 0,
                             .span = span_of(open, close),
                             .name = place.name,
                             .offset = place.offset};

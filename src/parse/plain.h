@@ -218,6 +218,7 @@ static inline bool plain_address(struct parser *p, const char *begin, const char
     begin = skip_space(begin);
     const char *close = end - 2, *plus = memchr(begin, '+', (size_t)(close - begin));
     struct operand *address = plain_operand(p, OPERAND_ADDRESS, begin, close + 1);
+    address->flags = plus ? OPERAND_SUM : 0;
     address->name = plain_split(p, begin + 1, plus ? plus : close);
     return address->name.stem && (!plus || plain_number(plus + 1, close, &address->bits));
 }
