@@ -126,12 +126,10 @@ static int by_support(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-/* Lines that align vote for pairing their names. False if no pair came of it. */
-static bool pair_names(struct pairing *pairing, const struct lines *old, const struct lines *new)
+/* Lines that align vote for pairing their names. */
+static void collect_votes(struct pairing *pairing, const struct lines *old, const struct lines *new)
 {
     struct alignment alignment = align_lines(pairing->job, old, new);
-    map_clear(&pairing->places);
-    pairing->votes.count = 0;
     for (uint32_t a = 0, b = 0, next = 0; a < old->all.count && b < new->all.count;) {
         if (next < alignment.edits.count && alignment.edits.items[next].old_begin == a) {
             a = alignment.edits.items[next].old_end;
@@ -141,6 +139,11 @@ static bool pair_names(struct pairing *pairing, const struct lines *old, const s
         }
     }
     job_free(pairing->job, alignment.edits.items);
+}
+
+/* False if there were no votes. */
+static bool pair_names(struct pairing *pairing)
+{
     if (!pairing->votes.count)
         return false;
     qsort(pairing->votes.items, pairing->votes.count, sizeof(struct vote), by_support);
@@ -150,6 +153,8 @@ static bool pair_names(struct pairing *pairing, const struct lines *old, const s
         if (!*a && !*b)
             *a = *b = ++pairing->pairs;
     }
+    map_clear(&pairing->places);
+    pairing->votes.count = 0;
     return true;
 }
 
@@ -161,12 +166,19 @@ void assign_keys(struct listing *old, struct listing *new)
         pairing.identities[side] =
             job_zalloc(job, pairing.sides[side]->printer.aliases.count + 1, sizeof(uint32_t));
         key_by_origin(&pairing, side);
+        loosen_placeless_lines(pairing.sides[side]);
     }
-    pair_names(&pairing, &old->ordered, &new->ordered);
-    key_by_identity(&pairing);
-    for (int i = 0; i < SHAPE_ROUNDS && pair_names(&pairing, &old->ordered, &new->ordered); i++)
+    map_clear(&pairing.places);
+    collect_votes(&pairing, &old->ordered, &new->ordered);
+    for (int round = 0; round < SHAPE_ROUNDS; round++) {
         key_by_identity(&pairing);
-    pair_names(&pairing, &old->unordered, &new->unordered);
+        collect_votes(&pairing, &old->ordered, &new->ordered);
+        if (!pair_names(&pairing))
+            break;
+    }
+    key_by_identity(&pairing);
+    collect_votes(&pairing, &old->unordered, &new->unordered);
+    pair_names(&pairing);
 
     for (enum side side = OLD; side < SIDES; side++)
         for (uint32_t i = 0; i < pairing.sides[side]->printer.aliases.count; i++)

@@ -1,5 +1,6 @@
 #include "emit/diff/listing.h"
 
+#include "emit/diff/placeless.h"
 #include "emit/labels.h"
 
 void listing_init(struct listing *listing, const struct version *version,
@@ -11,7 +12,8 @@ void listing_init(struct listing *listing, const struct version *version,
                                 .shapes = shapes,
                                 .printer = ast_printer_new(version->unit, &listing->text),
                                 .pinned = {.job = job},
-                                .text = {.job = job}};
+                                .text = {.job = job},
+                                .flow = flow_new(job)};
     listing->printer.is_abstract = true;
     listing->printer.drops_debug_target = options->strip_debug;
     listing->printer.debug_stem = "#";
@@ -210,6 +212,32 @@ void list_function(struct listing *listing, const struct function *function)
     for (struct directive *tuning = function->prototype.directives; tuning; tuning = tuning->next)
         add_directive(listing, tuning);
     list_body(listing, hides_symbols);
+}
+
+static bool is_placeless(const struct line *line, const bool *registers)
+{
+    if (line->kind != LINE_STATEMENT || line->statement->kind != STATEMENT_INSTRUCTION)
+        return false;
+    const struct instruction *instruction = &line->statement->instruction;
+    enum opcode opcode = instruction->signature->opcode;
+    return (opcode == OP_ld || opcode == OP_cvta) && registers[instruction->operands[0].binding];
+}
+
+void loosen_placeless_lines(struct listing *listing)
+{
+    const bool *registers =
+        listing->function ? find_placeless_registers(listing->flow, listing->function) : NULL;
+    if (!registers)
+        return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < listing->ordered.all.count; i++) {
+        struct line line = listing->ordered.all.items[i];
+        if (is_placeless(&line, registers))
+            *VECTOR_PUSH(listing->text.job, listing->unordered.all) = line;
+        else
+            listing->ordered.all.items[kept++] = line;
+    }
+    listing->ordered.all.count = kept;
 }
 
 static void add_prototype(struct listing *listing, const struct function *function)

@@ -33,6 +33,7 @@ struct listing {
     struct ast_printer printer; /* abstract; it holds the mentions */
     struct map pinned;
     struct buffer text;
+    struct flow *flow;
 
     const struct function *function; /* null outside functions */
     struct lines ordered, unordered; /* declarations may come in any order */
@@ -47,6 +48,9 @@ void list_function(struct listing *listing, const struct function *function);
 
 /* `defined` has the name key of each function with a body: its prototypes add nothing. */
 void list_module(struct listing *listing, const struct map *defined);
+
+/* Moves the instructions whose place means nothing from the ordered lines to the unordered. */
+void loosen_placeless_lines(struct listing *listing);
 
 /* The line with its own names. */
 void show_line(const struct listing *listing, const struct line *line, struct buffer *out);
