@@ -68,3 +68,15 @@ void append_printable(struct buffer *out, const char *text, size_t length)
         at += glyph.size;
     }
 }
+
+void append_valid_utf8(struct buffer *out, const char *text, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        struct glyph glyph = glyph_at(text + at, length - at);
+        if (glyph.is_valid)
+            buffer_append(out, text + at, glyph.size);
+        else
+            buffer_puts(out, glyph.text);
+        at += glyph.size;
+    }
+}

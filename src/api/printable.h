@@ -19,6 +19,9 @@ struct glyph glyph_at(const char *text, size_t length);
 
 void append_printable(struct buffer *out, const char *text, size_t length);
 
+/* Spells out only the bytes that are part of no character: for JSON, which escapes the rest. */
+void append_valid_utf8(struct buffer *out, const char *text, size_t length);
+
 static inline bool is_continuation_byte(char byte)
 {
     return (byte & 0xC0) == 0x80;

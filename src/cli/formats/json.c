@@ -7,14 +7,7 @@ json_t *json_text(struct job *job, const char *text)
     if (!text)
         return json_null();
     struct buffer valid = {.job = job};
-    for (size_t at = 0, length = strlen(text); at < length;) {
-        struct glyph glyph = glyph_at(text + at, length - at);
-        if (glyph.is_valid)
-            buffer_append(&valid, text + at, glyph.size);
-        else
-            buffer_puts(&valid, glyph.text);
-        at += glyph.size;
-    }
+    append_valid_utf8(&valid, text, strlen(text));
     json_t *string = json_string(buffer_string(&valid));
     job_free(job, valid.text);
     return string;
