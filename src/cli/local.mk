@@ -43,5 +43,6 @@ ptxkit_SOURCES += src/cli/commands/diff.c
 ptxkit_SOURCES += src/cli/commands/cfg.c
 ptxkit_SOURCES += src/cli/commands/explain.c
 ptxkit_SOURCES += src/cli/commands/gen.c
+ptxkit_SOURCES += src/cli/commands/lsp.c
 ptxkit_SOURCES += src/cli/commands/as.c
 ptxkit_SOURCES += src/cli/commands/ptxas.c
