@@ -5,7 +5,11 @@
 struct asm_counts check_unit(struct unit *unit, const struct check_options *options,
                              struct item_listener *listener)
 {
-    lint_source(unit, options, listener);
+    struct asm_counts counts = {0};
+    if (is_cxx_path(unit->source.path))
+        counts = check_inline_asm(unit, options);
+    else
+        lint_source(unit, options, listener);
     sort_diagnostics(unit);
-    return (struct asm_counts){0};
+    return counts;
 }

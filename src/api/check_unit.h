@@ -2,15 +2,10 @@
 #ifndef PTXKIT_API_CHECK_UNIT_H
 #define PTXKIT_API_CHECK_UNIT_H
 
-#include "check/check.h"
-
-/* The inline asm statements of a C++ file. */
-struct asm_counts {
-    uint32_t checked, skipped;
-};
+#include "inline/inline.h"
 
 /* Checks and lints the unit's source, in the language that its path implies, and sorts the
- * diagnostics. The listener may be null. */
+ * diagnostics. The listener may be null; it hears nothing of a C++ file. */
 struct asm_counts check_unit(struct unit *unit, const struct check_options *options,
                              struct item_listener *listener);
 

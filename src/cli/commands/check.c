@@ -23,6 +23,13 @@ struct check_run {
     enum status status;
 };
 
+static bool is_checked_name(const char *name)
+{
+    return ptx_files.matches(name) || is_cxx_path(name);
+}
+
+static const struct input_kind checked_files = {is_checked_name, "PTX or C++"};
+
 static void fix_file(struct task *task, struct unit *unit)
 {
     const struct check_request *request = (const struct check_request *)task->options;
@@ -127,7 +134,7 @@ int check_command(int argc, char **argv)
                   &request.shared);
 
     struct check_run run = {
-        .batch = {&request.shared, &ptx_files, check_file, collect_records, {0}},
+        .batch = {&request.shared, &checked_files, check_file, collect_records, {0}},
         .records = json_array()};
     run.status = run_batch(&run.batch);
     if (request.format && request.format->wrap)

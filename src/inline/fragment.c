@@ -1,0 +1,76 @@
+#include "inline/fragment.h"
+
+#include "inline/constraints.h"
+#include "inline/recognize.h"
+#include "inline/shared_names.h"
+
+#include <stdio.h>
+
+#define MEMORY "the_memory_behind_the_operands"
+
+static void declare_shared(struct mapped_text *fragment, const struct expansion *expansion,
+                           struct shared_names *shared)
+{
+    struct map declared = {.job = fragment->bytes.job};
+    for (const char *at = expansion->text.bytes.text; *at;) {
+        const char *word = at++;
+        if (!is_ptx_name_byte(*word) && *word != '%' && *word != '.')
+            continue;
+        while (is_ptx_name_byte(*at))
+            at++;
+        const struct shared_name *name = find_shared_name(shared, word, (size_t)(at - word));
+        if (name && name->declaration && !(*map_slot(&declared, name->key))++)
+            mapped_puts(fragment, name->declaration, (struct place){name->span, PLACE_FRAME, 0});
+    }
+}
+
+enum duty { DECLARE, FILL, USE_UP };
+
+static void bind_operands(struct mapped_text *fragment, const struct asm_statement *statement,
+                          enum duty duty)
+{
+    for (uint32_t i = 0; i < statement->operand_count; i++) {
+        const struct asm_operand *operand = &statement->operands[i];
+        enum type type = constraint_type(operand->letter);
+        char line[100] = "";
+        if (type && duty == DECLARE)
+            snprintf(line, sizeof line, ".reg %s %%%u;\n", type_name(type), i);
+        else if (type && duty == FILL && is_filled(operand))
+            snprintf(line, sizeof line, "ld.volatile%s %%%u, [" MEMORY "];\n", type_name(type), i);
+        else if (type && duty == USE_UP && operand->is_output)
+            snprintf(line, sizeof line, "st.volatile%s [" MEMORY "], %%%u;\n", type_name(type), i);
+        mapped_puts(fragment, line, (struct place){operand->constraint_span, PLACE_BINDING, i});
+    }
+}
+
+struct mapped_text build_fragment(struct unit *ptx, const struct asm_statement *statement,
+                                  const struct expansion *expansion, struct shared_names *shared)
+{
+    const struct mapped_text *body = &expansion->text;
+    struct place before = {statement->keyword, PLACE_FRAME, 0};
+    struct place after = {{statement->literal.end - 1, statement->literal.end}, PLACE_FRAME, 0};
+    struct mapped_text fragment = {.bytes.job = ptx->job};
+    mapped_puts(&fragment, ".func the_asm_statement(.reg .b64 " MEMORY ")\n{\n", before);
+    if (shared)
+        declare_shared(&fragment, expansion, shared);
+    bind_operands(&fragment, statement, DECLARE);
+    bind_operands(&fragment, statement, FILL);
+    for (uint32_t i = 0; i <= expansion->unopened; i++)
+        mapped_puts(&fragment, "{\n", before);
+    for (uint32_t i = 0; i < body->places.count; i++)
+        mapped_append(&fragment, body->bytes.text + i, 1, body->places.items[i]);
+    for (uint32_t i = 0; i <= expansion->unclosed; i++)
+        mapped_puts(&fragment, "\n}", after);
+    mapped_puts(&fragment, "\n", after);
+    bind_operands(&fragment, statement, USE_UP);
+    mapped_puts(&fragment, "}\n", after);
+    source_copy(&ptx->source, fragment.bytes.text, fragment.bytes.length);
+    return fragment;
+}
+
+void catch_function(struct item_listener *listener, struct item *item)
+{
+    struct function_catcher *catcher = (struct function_catcher *)listener;
+    if (item->kind == ITEM_FUNCTION && item->function->has_body && !catcher->function)
+        catcher->function = item->function;
+}

@@ -1,0 +1,293 @@
+/* From what the checker and the lints say of a fragment to what is true of the asm statement. */
+#include "inline/constraints.h"
+#include "inline/recognize.h"
+#include "inline/trial.h"
+
+enum lint_use {
+    NEVER,     /* it needs the whole kernel */
+    AS_ASKED,  /* it holds as it is */
+    ALWAYS,    /* its findings about operands become the statement's own rules */
+    IF_SEALED, /* no name is left for other statements to use or jump to */
+    IF_EXACT,  /* also, no "n" operand makes constants of what looks variable */
+};
+
+static const enum lint_use lint_uses[RULE_COUNT] = {
+    [RULE_UNDEFINED_PREDICATE] = AS_ASKED, [RULE_MAYBE_UNDEFINED_PREDICATE] = AS_ASKED,
+    [RULE_UNDEFINED_REGISTER] = ALWAYS,    [RULE_MAYBE_UNDEFINED_REGISTER] = ALWAYS,
+    [RULE_UNDEFINED_READ] = ALWAYS,        [RULE_UNDEFINED_CARRY] = ALWAYS,
+    [RULE_STALE_CARRY] = AS_ASKED,         [RULE_UNUSED_PREDICATE] = IF_SEALED,
+    [RULE_UNUSED_REGISTER] = IF_SEALED,    [RULE_UNREACHABLE_CODE] = IF_EXACT,
+    [RULE_CONSTANT_PREDICATE] = IF_EXACT,  [RULE_CONSTANT_GUARD] = IF_EXACT,
+    [RULE_IMMEDIATE_OVERFLOW] = AS_ASKED,  [RULE_OFFSET_OVERFLOW] = AS_ASKED,
+    [RULE_SHIFT_OVERFLOW] = AS_ASKED,      [RULE_FLOAT_LITERAL_WIDTH] = AS_ASKED,
+    [RULE_PADDED_FLOAT] = AS_ASKED,        [RULE_B8_STRICT] = AS_ASKED,
+};
+
+void choose_lints(const struct trial *trial, const struct rule_settings *user,
+                  struct rule_settings *chosen)
+{
+    bool is_sealed = !leaves_names_in_scope(&trial->neighbours->shared);
+    chosen->max_shown = user->max_shown;
+    chosen->no_warnings = user->no_warnings;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        enum lint_use use = lint_uses[rule];
+        bool holds = use == AS_ASKED || (use == IF_SEALED && is_sealed) ||
+                     (use == IF_EXACT && is_sealed && !trial->expansion.has_constant) ||
+                     rule_info(rule)->level == LEVEL_OPTIONAL_ERROR;
+        bool is_on = use == ALWAYS || (holds && rule_severity(user, rule) != SEVERITY_OFF);
+        chosen->switches[rule] = is_on ? SWITCH_ON : SWITCH_OFF;
+    }
+}
+
+/* A diagnostic about the fragment. */
+struct finding {
+    struct trial *trial;
+    const struct diagnostic *original;
+    struct span span;              /* in the C++ file */
+    const struct operand *operand; /* the named one that it points at, or null */
+    uint32_t number;               /* of the asm operand that it is about, or NO_INDEX */
+};
+
+static const struct asm_operand *asm_operand_of(const struct finding *finding)
+{
+    return &finding->trial->statement->operands[finding->number];
+}
+
+static void copy_notes(const struct finding *finding, struct diagnostic *copy)
+{
+    const struct trial *trial = finding->trial;
+    for (const struct note *note = finding->original->notes; note; note = note->next) {
+        const struct place *place = place_at(&trial->fragment, note->span.begin);
+        if (place->kind < PLACE_FRAME)
+            add_note(trial->draft, copy, trial_span(trial, note->span), "%s", note->message);
+        else if (place->kind == PLACE_BINDING && finding->original->severity == SEVERITY_ERROR)
+            add_note(trial->draft, copy, place->span,
+                     "the constraint \"%s\" makes '%%%u' a %s register",
+                     trial->statement->operands[place->operand].constraint, place->operand,
+                     type_name(constraint_type(trial->statement->operands[place->operand].letter)));
+        else if (place->kind == PLACE_FRAME && (place->span.end < trial->statement->keyword.begin ||
+                                                place->span.begin > trial->statement->closer.end))
+            add_note(trial->draft, copy, place->span, "%s", note->message);
+    }
+}
+
+/* Only text that stands in one string, as it was written, can be replaced. */
+static void copy_fix(const struct finding *finding, struct diagnostic *copy)
+{
+    const struct trial *trial = finding->trial;
+    const struct fix *fix = &finding->original->fix;
+    if (!fix->replacement || strpbrk(fix->replacement, "\"\\\n"))
+        return;
+    uint32_t first = fix->span.begin - (fix->span.begin == fix->span.end);
+    for (uint32_t at = first; at < fix->span.end; at++) {
+        const struct place *place = place_at(&trial->fragment, at);
+        if (place->kind != PLACE_WRITTEN || (at > first && place[-1].span.end < place->span.begin))
+            return;
+    }
+    struct buffer text = {.job = trial->draft->job};
+    for (const char *at = fix->replacement; *at; at++) {
+        if (*at == '%' && trial->statement->operand_count && (at[1] < '0' || at[1] > '9'))
+            buffer_putc(&text, '%');
+        buffer_putc(&text, *at);
+    }
+    add_fix(trial->draft, copy, trial_span(trial, fix->span), buffer_string(&text), fix->certainty);
+}
+
+static struct diagnostic *copy_as(const struct finding *finding, enum rule rule)
+{
+    struct diagnostic *copy =
+        report(finding->trial->draft, rule, finding->span, "%s", finding->original->message);
+    copy->help = finding->original->help;
+    copy_notes(finding, copy);
+    copy_fix(finding, copy);
+    return copy;
+}
+
+/* An operand has no declaration to change, only a constraint. */
+static void advise_constraint(const struct finding *finding, struct diagnostic *copy)
+{
+    const struct asm_operand *operand = asm_operand_of(finding);
+    enum rule rule = finding->original->rule;
+    char letter = constraint_for(rule == RULE_ADDRESS_WIDTH ? TYPE_b64 : finding->operand->type);
+    bool is_about_type =
+        rule == RULE_REGISTER_WIDTH || rule == RULE_REGISTER_TYPE || rule == RULE_ADDRESS_WIDTH;
+    if (is_about_type && letter && letter != operand->letter)
+        add_help(finding->trial->draft, copy,
+                 "give '%%%u' the constraint \"%.*s%c\" and a value of that type, or %s",
+                 finding->number, (int)strlen(operand->constraint) - 1, operand->constraint, letter,
+                 rule == RULE_ADDRESS_WIDTH ? "add .shared if it is an offset in shared memory"
+                                            : "change the instruction's type");
+    else if (rule == RULE_PREDICATE_TYPE)
+        add_help(finding->trial->draft, copy,
+                 "no constraint gives a predicate: declare a .reg .pred in { }, and %s",
+                 operand->is_output ? "turn it into the output with selp" : "set it with setp.ne");
+}
+
+static void translate_unset_output(const struct finding *finding, bool is_at_end)
+{
+    struct unit *draft = finding->trial->draft;
+    const struct asm_operand *operand = asm_operand_of(finding);
+    struct diagnostic *copy;
+    if (finding->original->rule == RULE_MAYBE_UNDEFINED_REGISTER) {
+        copy = report(draft, RULE_ASM_PARTIAL_OUTPUT, finding->span,
+                      "the output '%%%u' is not written on every path, and \"%s\" discards its old "
+                      "value",
+                      finding->number, operand->constraint);
+        copy_notes(finding, copy);
+    } else if (is_at_end) {
+        copy = report(draft, RULE_ASM_OUTPUT_UNWRITTEN, finding->span,
+                      "the template never writes the output '%%%u'", finding->number);
+        add_help(draft, copy, "write it, or look for a wrong operand number");
+        return;
+    } else {
+        copy = report(draft, RULE_ASM_OUTPUT_READ, finding->span,
+                      "'%%%u' is read before it is written, but \"%s\" gives it no value",
+                      finding->number, operand->constraint);
+        add_note(draft, copy, operand->constraint_span, "'%%%u' is write-only", finding->number);
+    }
+    add_help(draft, copy, "write \"+%c\" if the statement needs the variable's value%s",
+             operand->letter,
+             copy->rule == RULE_ASM_OUTPUT_READ ? ", or look for a wrong operand number" : "");
+    const char *source = finding->trial->neighbours->file->cxx.unit->source.text;
+    uint32_t sign = operand->constraint_span.begin + 1;
+    if (source[sign] == '=')
+        add_fix(draft, copy, (struct span){sign, sign + 1}, "+", FIX_GUESS);
+}
+
+static void translate_carry(const struct finding *finding)
+{
+    const struct trial *trial = finding->trial;
+    struct diagnostic *copy = report(
+        trial->draft, acts_volatile(trial->statement) ? RULE_ASM_VOLATILE_CARRY : RULE_ASM_CARRY,
+        finding->span, "this reads a carry flag that its own statement does not set");
+    if (trial->neighbours->carry_setter.end)
+        add_note(trial->draft, copy, trial->neighbours->carry_setter,
+                 "the compiler does not know that it depends on this");
+    add_help(trial->draft, copy, "put the whole chain in one statement");
+}
+
+static bool is_declared_elsewhere(const struct trial *trial, const char *name, size_t length)
+{
+    struct asm_file *file = trial->neighbours->file;
+    struct names *names = &file->cxx.unit->names;
+    size_t sign = *name == '%';
+    const struct shared_name *shared = find_shared_name(&trial->neighbours->shared, name, length);
+    return (shared && !shared->declaration) || !strncmp(name, "_Z", 2) ||
+           memmem(name, length, "_param_", strlen("_param_")) ||
+           is_listed(name, length, "vprintf malloc free __assertfail") ||
+           map_get(&file->outside_names, name_from_text(names, name + sign, length - sign).stem);
+}
+
+static void translate_undeclared(const struct finding *finding)
+{
+    const struct trial *trial = finding->trial;
+    const struct diagnostic *original = finding->original;
+    struct unit *draft = trial->draft;
+    const char *name = trial->ptx->source.text + original->span.begin;
+    size_t length = original->span.end - original->span.begin;
+    if (*name == '%' && strspn(name + 1, "0123456789") + 1 == length) {
+        bool has_operands = trial->statement->operand_count;
+        add_help(draft,
+                 report(draft, RULE_ASM_OPERAND_NUMBER, finding->span, "'%s%.*s' names no operand",
+                        has_operands ? "%" : "", (int)length, name),
+                 has_operands ? "an operand takes a single '%%'" : "list the operands after a ':'");
+    } else if (is_declared_elsewhere(trial, name, length)) {
+        return;
+    } else if (is_compilers_register(trial->ptx,
+                                     name_from_text(&trial->ptx->names, name, length))) {
+        add_help(draft,
+                 report(draft, RULE_ASM_NAME_CAPTURE, finding->span,
+                        "'%.*s' is not declared, so it is whichever register the compiler calls so",
+                        (int)length, name),
+                 "declare a register in { }, or pass the value as an operand");
+    } else {
+        struct diagnostic *copy = copy_as(finding, RULE_ASM_UNDECLARED_NAME);
+        const char *offer = original->fix.replacement;
+        if (offer ? offer[0] != '%' || offer[1] > '9' : original->notes != NULL)
+            return;
+        copy->fix = (struct fix){0};
+        add_help(draft, copy, "declare it in this statement, or pass the value as an operand");
+    }
+}
+
+static bool names_shared_register(const struct finding *finding)
+{
+    const struct trial *trial = finding->trial;
+    const struct symbol *symbol =
+        finding->operand ? trial->function->bindings[finding->operand->binding].symbol : NULL;
+    return symbol && symbol->kind == SYMBOL_REGISTER &&
+           place_at(&trial->fragment, symbol->span.begin)->kind == PLACE_FRAME;
+}
+
+static const struct place *guess_within(const struct trial *trial, struct span span)
+{
+    for (uint32_t at = span.begin; trial->expansion.has_guess && at < span.end; at++)
+        if (place_at(&trial->fragment, at)->kind == PLACE_GUESSED)
+            return place_at(&trial->fragment, at);
+    return NULL;
+}
+
+static void translate_warning(const struct finding *finding)
+{
+    const struct diagnostic *original = finding->original;
+    bool is_own = is_in_template(&finding->trial->fragment, original->span);
+    if (original->rule == RULE_UNDEFINED_CARRY && !original->notes)
+        translate_carry(finding);
+    else if (lint_uses[original->rule] == ALWAYS && finding->number != NO_INDEX)
+        translate_unset_output(finding, !is_own);
+    else if (is_own && !names_shared_register(finding) &&
+             !guess_within(finding->trial, original->span))
+        copy_as(finding, original->rule);
+}
+
+static void translate_error(const struct finding *finding)
+{
+    struct trial *trial = finding->trial;
+    const struct diagnostic *original = finding->original;
+    const struct place *guess = guess_within(trial, original->span);
+    if (guess && !trial->blamed)
+        trial->blamed = guess->operand + 1;
+    if (original->rule == RULE_ADDRESS_WIDTH && trial->statement->surroundings.may_be_32_bit)
+        return;
+    if (guess && original->rule == RULE_IMMEDIATE_RANGE) {
+        trial->doubtful_errors++;
+    } else if (original->rule == RULE_UNDECLARED_NAME) {
+        translate_undeclared(finding);
+    } else if (place_at(&trial->fragment, original->span.begin)->kind != PLACE_BINDING) {
+        struct diagnostic *copy = copy_as(finding, original->rule);
+        const char *cut = strstr(copy->message, "this file has");
+        if (original->rule == RULE_NEEDS_TARGET && cut) {
+            copy->message =
+                arena_printf(&trial->draft->arena, "%.*s--arch is%s", (int)(cut - copy->message),
+                             copy->message, cut + strlen("this file has"));
+            copy->help = "put the statement under #if __CUDA_ARCH__, or change --arch";
+        } else if (guess) {
+            copy->help = "an \"n\" operand is pasted as an integer literal";
+        } else if (finding->number != NO_INDEX && finding->operand) {
+            advise_constraint(finding, copy);
+        }
+    }
+}
+
+void translate_findings(struct trial *trial)
+{
+    struct map leaves = {.job = trial->ptx->job};
+    for (uint32_t i = 0; i < trial->leaves.count; i++)
+        *map_slot(&leaves, trial->leaves.items[i].operand->span.begin) = i + 1;
+    const struct diagnostics *all = &trial->ptx->diagnostics;
+    for (uint32_t i = 0; i < all->shown.count; i++) {
+        const struct diagnostic *original = all->shown.items[i];
+        const struct place *place = place_at(&trial->fragment, original->span.begin);
+        struct finding finding = {trial, original, trial_span(trial, original->span), NULL,
+                                  place->kind == PLACE_BINDING ? place->operand : NO_INDEX};
+        uint32_t leaf = map_get(&leaves, original->span.begin);
+        if (leaf) {
+            finding.operand = trial->leaves.items[leaf - 1].operand;
+            finding.number = operand_number(trial, finding.operand);
+        }
+        if (original->severity == SEVERITY_ERROR)
+            translate_error(&finding);
+        else
+            translate_warning(&finding);
+    }
+}
