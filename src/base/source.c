@@ -3,6 +3,16 @@
 #include "base/limits.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+/* Faulting a large file in page by page takes a twentieth of the time of checking it. */
+static void ask_for_huge_pages(char *text, size_t length)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)text % HUGE_PAGE;
+    if (length >= skipped + HUGE_PAGE)
+        madvise(text + skipped, (length - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
 
 char *source_allocate(struct source *source, size_t length)
 {
@@ -10,6 +20,7 @@ char *source_allocate(struct source *source, size_t length)
         job_abort(source->job, JOB_LIMIT, "the file is over the limit of %d MiB",
                   MAX_FILE_SIZE >> 20);
     source->text = job_resize(source->job, source->text, length + SOURCE_PADDING);
+    ask_for_huge_pages(source->text, length);
     source->length = (uint32_t)length;
     source->line_starts.count = 0;
     memset(source->text + length, 0, SOURCE_PADDING);
