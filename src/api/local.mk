@@ -29,13 +29,7 @@ src/api/libptxkit.o: libcore.la
 		$(OBJCOPY) --wildcard --keep-global-symbol='ptxkit_*' $@.all $@ && rm $@.all
 CLEANFILES += src/api/libptxkit.o
 
-libcore_la_SOURCES += src/base/align.c src/base/align.h
 if HAVE_CUNIT
-check_PROGRAMS += testsuite/unit/align
-TESTS += testsuite/unit/align
-testsuite_unit_align_SOURCES = testsuite/unit/align.c $(UNIT_SOURCES)
-testsuite_unit_align_LDADD = $(UNIT_LIBS)
-
 check_PROGRAMS += testsuite/unit/render
 TESTS += testsuite/unit/render
 testsuite_unit_render_SOURCES = testsuite/unit/render.c $(UNIT_SOURCES)

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	src/base/align.c src/base/align.h \
 	src/base/arena.c src/base/arena.h \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/diagnostic.c src/base/diagnostic.h \
@@ -15,6 +16,11 @@ libcore_la_SOURCES += \
 EXTRA_DIST += src/base/rules
 
 if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/align
+TESTS += testsuite/unit/align
+testsuite_unit_align_SOURCES = testsuite/unit/align.c $(UNIT_SOURCES)
+testsuite_unit_align_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += testsuite/unit/base
 TESTS += testsuite/unit/base
 testsuite_unit_base_SOURCES = testsuite/unit/base.c $(UNIT_SOURCES)
