@@ -19,6 +19,7 @@ void arena_grow(struct arena *arena, size_t size)
         size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
         chunk = job_alloc(arena->job, sizeof *chunk + size);
         chunk->size = size;
+        POISON(chunk + 1, size);
     }
     chunk->next = arena->used;
     arena->used = chunk;
@@ -76,6 +77,7 @@ void arena_reset(struct arena *arena)
         if (chunk->size > CHUNK_SIZE) {
             job_free(arena->job, chunk);
         } else {
+            POISON(chunk + 1, chunk->size);
             chunk->next = arena->spare;
             arena->spare = chunk;
         }

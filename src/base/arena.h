@@ -3,6 +3,7 @@
 #define PTXKIT_BASE_ARENA_H
 
 #include "base/job.h"
+#include "base/poison.h"
 
 #include <stdarg.h>
 
@@ -19,13 +20,24 @@ void arena_grow(struct arena *arena, size_t size);
 /* Uninitialized and 8-byte aligned. */
 static inline void *arena_alloc(struct arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
-    if (size >= arena->left)
-        arena_grow(arena, size);
+    size_t taken = (size + RED_ZONE + 7) & ~(size_t)7;
+    if (taken >= arena->left)
+        arena_grow(arena, taken);
     void *memory = arena->next;
-    arena->next += size;
-    arena->left -= size;
+    arena->next += taken;
+    arena->left -= taken;
+    POISON(memory, taken);
+    UNPOISON(memory, size);
     return memory;
+}
+
+/* Where the next allocation will stand if it is at most `size`, to be filled before it is made. */
+static inline void *arena_peek(struct arena *arena, size_t size)
+{
+    if (size + RED_ZONE >= arena->left)
+        arena_grow(arena, size + RED_ZONE);
+    UNPOISON(arena->next, size);
+    return arena->next;
 }
 
 void *arena_zalloc(struct arena *arena, size_t size);

@@ -179,9 +179,8 @@ static inline bool plain_mnemonic(struct parser *p, const char *begin, const cha
         plain_skip(p, begin);
     p->instruction.mnemonic_span = span_between(p, begin, end);
     p->instruction.mnemonic = plain_atom(p, begin, (size_t)(end - begin));
-    if (p->arena->left <= PLAIN_SLOTS * sizeof(struct operand))
-        arena_grow(p->arena, PLAIN_SLOTS * sizeof(struct operand));
-    p->instruction.operands = (struct operand *)p->arena->next; /* plain_end() allocates them */
+    /* plain_end() allocates them */
+    p->instruction.operands = arena_peek(p->arena, PLAIN_SLOTS * sizeof(struct operand));
     p->instruction.operand_count = 0;
     return p->instruction.mnemonic;
 }
