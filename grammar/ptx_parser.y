@@ -246,7 +246,8 @@ initializer
 
 open_list: '{'                              { open_list(p, $1); } ;
 close_list: '}'                             { close_list(p, $1); } ;
-members: member | members ',' member ;
+members: member | members member_comma member ;
+member_comma: ','                           { if (!LOOKED_AHEAD) write_plain_numbers(p); } ;
 
 member
     : initializer

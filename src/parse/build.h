@@ -53,6 +53,7 @@ struct datum *with_mask(struct parser *p, struct datum *datum, struct lexeme mas
 struct operand section_integer(struct parser *p, struct lexeme literal);
 void write_datum(struct parser *p, const struct datum *datum);
 void write_constant(struct parser *p, struct operand value);
+void write_plain_numbers(struct parser *p);
 void write_name(struct parser *p, enum datum_kind kind, struct lexeme name);
 void write_type(struct parser *p, struct lexeme type);
 void open_list(struct parser *p, struct lexeme brace);

@@ -1,5 +1,7 @@
 /* Initializers and the contents of sections. */
 #include "parse/build.h"
+#include "parse/plain.h"
+#include "parse/tokens.h"
 
 struct datum *constant_datum(struct parser *p, struct operand value)
 {
@@ -71,6 +73,21 @@ void write_datum(struct parser *p, const struct datum *datum)
 void write_constant(struct parser *p, struct operand value)
 {
     write_datum(p, constant_datum(p, value));
+}
+
+/* After a comma. Large initializers are runs of decimal numbers, which need no grammar. */
+void write_plain_numbers(struct parser *p)
+{
+    if (p->insertion.count || p->options.grammar_only)
+        return;
+    struct datum datum = {.kind = DATUM_INTEGER};
+    while (number_before_comma(p->text, p->current.end, &datum.span) &&
+           plain_number(p->text + datum.span.begin, p->text + datum.span.end, &datum.bits)) {
+        write_datum(p, &datum);
+        p->previous = datum.span;
+        p->current = (struct span){datum.span.end, datum.span.end + 1};
+    }
+    scanner_seek(&p->scanner, p->current.end);
 }
 
 void write_name(struct parser *p, enum datum_kind kind, struct lexeme name)

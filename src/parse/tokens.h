@@ -33,6 +33,18 @@ void token_stream_close(struct token_stream *stream);
 void token_stream_seek(struct token_stream *stream, uint32_t offset);
 struct token token_stream_next(struct token_stream *stream);
 
+/* Whether only space, a decimal number without a sign and then a comma come next. */
+static inline bool number_before_comma(const char *text, uint32_t at, struct span *number)
+{
+    while (text[at] == ' ' || text[at] == '\n' || text[at] == '\t' || text[at] == '\r')
+        at++;
+    uint32_t end = at;
+    while (text[end] >= '0' && text[end] <= '9')
+        end++;
+    *number = (struct span){at, end};
+    return end > at && text[end] == ',' && (text[at] != '0' || end == at + 1);
+}
+
 /* Runs the bare scanner over a whole source, and counts the tokens other than comments. */
 size_t count_tokens(const struct source *source);
 

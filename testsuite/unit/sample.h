@@ -10,6 +10,7 @@ static const char sample_module[] =
     ".file 1 \"a.cu\", 17, 4\n"
     ".global .attribute(.managed) .align 8 .u32 grid[2][3] = {{1, 2, -3}, {4 * 2, (1 << 4) | 3}};\n"
     ".visible .const .u64 where = generic(grid) + 4, low = 0xff(grid);\n"
+    ".const .u64 run[] = {1, 0,25,\n\t010, 7 , 9223372036854775808, 3, 4 + 5, 6, 7};\n"
     ".global .texref picture = {width = 8, filter_mode = linear};\n"
     ".extern .func (.param .b32 out) helper(.param .b32 a, .param .b8 rest[]);\n"
     ".func stop() .noreturn\n"

@@ -18,8 +18,10 @@ static char peek_character(struct printer *printer)
 
 static void print_before(struct printer *printer, uint32_t offset)
 {
-    while (peek_token(printer).span.begin < offset)
+    while (peek_token(printer).span.begin < offset) {
         print_token(printer);
+        print_numbers(printer);
+    }
 }
 
 /* Whether the rest of the list that was just opened has no comment, and fits on this line. */

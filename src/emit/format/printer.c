@@ -201,6 +201,14 @@ static void wrap(struct printer *printer)
     }
 }
 
+static void print_space_after_comma(struct printer *printer)
+{
+    printer->last_comma = printer->out->length;
+    if (!printer->brackets)
+        printer->last_outer_comma = printer->last_comma;
+    buffer_putc(printer->out, ' ');
+}
+
 static void separate(struct printer *printer, struct token token)
 {
     bool may_break = printer->wants_line || printer->after_comment;
@@ -212,12 +220,10 @@ static void separate(struct printer *printer, struct token token)
         new_line(printer, printer->wrap_level, false);
     } else if (printer->after_comment ? !is_one_of(punctuation_of(printer, token), ",;)]}")
                                       : needs_space(printer, token)) {
-        if (punctuation_of(printer, printer->previous) == ',' && !printer->after_comment) {
-            printer->last_comma = printer->out->length;
-            if (!printer->brackets)
-                printer->last_outer_comma = printer->last_comma;
-        }
-        buffer_putc(printer->out, ' ');
+        if (punctuation_of(printer, printer->previous) == ',' && !printer->after_comment)
+            print_space_after_comma(printer);
+        else
+            buffer_putc(printer->out, ' ');
     }
 }
 
@@ -242,6 +248,22 @@ void print_token(struct printer *printer)
     printer->after_comment = printer->after_own_comment = false;
     printer->previous = token;
     printer->position = token.span.end;
+}
+
+void print_numbers(struct printer *printer)
+{
+    if (punctuation_of(printer, printer->previous) != ',')
+        return;
+    struct buffer *out = printer->out;
+    for (struct span number; number_before_comma(printer->text, printer->position, &number);) {
+        print_space_after_comma(printer);
+        buffer_append(out, printer->text + number.begin, number.end - number.begin);
+        wrap(printer);
+        buffer_putc(out, ',');
+        wrap(printer);
+        printer->position = number.end + 1;
+        printer->previous.span = (struct span){number.end, number.end + 1};
+    }
 }
 
 void print_through(struct printer *printer, uint32_t end)

@@ -53,6 +53,9 @@ struct token peek_token(struct printer *printer);
 /* Prints that token and the comments before it. */
 void print_token(struct printer *printer);
 
+/* If a comma was printed last, prints the plain numbers that follow it, each with its comma. */
+void print_numbers(struct printer *printer);
+
 /* Prints tokens up to the one that ends at `end`. */
 void print_through(struct printer *printer, uint32_t end);
 
