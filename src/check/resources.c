@@ -1,4 +1,5 @@
 /* The limits on parameters, constant data and static shared memory. */
+#include "base/limits.h"
 #include "check/checker.h"
 
 #include <stdlib.h>
@@ -10,9 +11,6 @@ enum {
     LARGE_PARAMETER_BYTES = 32764,
     CONSTANT_BYTES = 64 * KIB,
     SHARED_BYTES = 48 * KIB,
-    /* Kernels share functions, so following each one's calls is not linear. Past this many
-     * steps, which real modules come nowhere near, the remaining kernels are let through. */
-    MAX_GRAPH_STEPS = 50 * 1000 * 1000,
 };
 
 /* A function, or a variable in .shared. */
@@ -163,10 +161,13 @@ void check_shared_memory(struct checker *checker)
     if (all <= limit)
         return;
     struct reach reach = {ARENA_ARRAY(&unit->arena, uint32_t, graph->nodes.count), 0};
-    for (uint32_t i = 0; i < graph->nodes.count && reach.steps < MAX_GRAPH_STEPS; i++) {
+    for (uint32_t i = 0; i < graph->nodes.count; i++) {
         const struct entry *kernel = graph->nodes.items[i].function;
         unsigned long long used =
             kernel && kernel->symbol.function->is_kernel ? shared_bytes(graph, i, &reach) : 0;
+        if (kernel && reach.steps > MAX_CALL_STEPS)
+            unit_refuse(unit, kernel->symbol.span.begin,
+                        "the number of calls followed to add up shared memory", MAX_CALL_STEPS);
         if (!kernel || used <= limit)
             continue;
         struct diagnostic *diagnostic =

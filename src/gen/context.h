@@ -2,16 +2,8 @@
 #ifndef PTXKIT_GEN_CONTEXT_H
 #define PTXKIT_GEN_CONTEXT_H
 
+#include "base/limits.h"
 #include "base/unit.h"
-
-/* Past one of these the input is outside the subset. docs/codegen.md states them. */
-enum {
-    MAX_INTEGER_BITS = 128,
-    MAX_VALUE_PARTS = 256,
-    MAX_IR_NESTING = 100,
-    MAX_BYVAL_SIZE = 4096,
-    MAX_INITIALIZED_SIZE = 1 << 24,
-};
 
 struct context {
     struct unit *unit;

@@ -1,7 +1,5 @@
 #include "parse/build.h"
 
-enum { MAX_EXPANDED_TARGETS = 1 << 22 };
-
 void push_number(struct parser *p, uint64_t number)
 {
     *VECTOR_PUSH(p->unit->job, p->numbers) = number;
@@ -33,10 +31,10 @@ void push_target_range(struct parser *p, struct lexeme name, struct lexeme count
     uint32_t members = small_integer(p, count);
     if (p->faulty)
         return;
-    p->expanded_targets += members;
-    if (p->expanded_targets > MAX_EXPANDED_TARGETS)
-        unit_refuse(p->unit, name.span.begin, "the number of targets listed as NAME<N>",
-                    MAX_EXPANDED_TARGETS);
+    p->expanded_bytes += members * (uint64_t)(name.span.end - name.span.begin + sizeof "999999");
+    if (p->expanded_bytes > MAX_EXPANDED_BYTES)
+        unit_refuse(p->unit, name.span.begin, "the length of the targets that NAME<N> stands for",
+                    MAX_EXPANDED_BYTES);
     struct operand member = name_operand(p, name);
     if (member.name.index == NO_INDEX && p->text[name.span.end - 1] > '9') {
         for (member.name.index = 0; member.name.index < members; member.name.index++)

@@ -60,7 +60,7 @@ struct parser {
     VECTOR(uint64_t) numbers;
     VECTOR(struct word) words;
     struct data_writer data;
-    uint64_t expanded_targets;
+    uint64_t expanded_bytes;
 
     /* Errors. */
     bool faulty;   /* this statement has had its one error */
