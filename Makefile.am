@@ -40,5 +40,8 @@ include src/cli/local.mk
 include src/lsp/local.mk
 include testsuite/local.mk
 include testsuite/differential/local.mk
+include testsuite/failure/local.mk
+include testsuite/fuzz/local.mk
+include testsuite/bench/local.mk
 include man/local.mk
 include examples/local.mk

@@ -24,6 +24,8 @@
 #define YY_FATAL_ERROR(message)                                                                    \
     job_abort(llvm_get_extra(yyscanner)->context->unit->job, JOB_OUT_OF_MEMORY, "%s", message)
 
+#define YY_INPUT(buffer, result, size) result = 0 /* the text is in memory */
+
 #define YY_USER_ACTION                                                                             \
     *yylloc = (struct span){yyextra->offset, yyextra->offset + (uint32_t)yyleng};                  \
     yyextra->offset = yylloc->end;                                                                 \

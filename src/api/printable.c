@@ -50,7 +50,8 @@ struct glyph glyph_at(const char *text, size_t length)
     unsigned size = code < 0x80 ? 1 : decode(text, length, &code);
     struct glyph glyph = {.size = size ? size : 1, .is_valid = size > 0};
     if (!size || code < ' ' || code == 0x7F) {
-        glyph.columns = (unsigned)sprintf(glyph.text, "\\x%02X", (unsigned char)text[0]);
+        glyph.columns =
+            (unsigned)snprintf(glyph.text, sizeof glyph.text, "\\x%02X", (unsigned char)text[0]);
     } else if (size > 1 && in_ranges(code, hidden, COUNT_OF(hidden))) {
         glyph.columns = (unsigned)snprintf(glyph.text, sizeof glyph.text, "<U+%04X>", code);
     } else {

@@ -1,0 +1,41 @@
+/* The PTX parser, the checks and every lint; then the fixes, or cfg and normalize. */
+#include "api/check_unit.h"
+#include "api/fix.h"
+#include "emit/normalize.h"
+#include "flow/dot.h"
+#include "testsuite/fuzz/fuzz.h"
+
+static struct buffer normalized(struct input input, const struct check_options *checking,
+                                const struct normalize_options *options, const char *property)
+{
+    struct unit *unit = fuzz_unit(input, "input.ptx");
+    struct buffer out = {.job = input.job};
+    normalize_source(unit, checking, options, &out);
+    insist_no_errors(unit, property);
+    return out;
+}
+
+void fuzz_one(struct input input)
+{
+    size_t choice = input.length;
+    struct check_options checking = {.dialect = choice % 11 ? DIALECT_PTX : DIALECT_LLVM_2011,
+                                     .arch = choice % 13 ? NULL : target_find("sm_90a", 6)};
+    struct unit *unit = fuzz_unit(input, "input.ptx");
+    check_unit(unit, &checking, NULL);
+    insist_sound_diagnostics(unit);
+    if (unit->diagnostics.errors) {
+        if (choice % 16 == 0)
+            fix_source(unit, &checking);
+        return;
+    }
+    if (choice % 5 == 0)
+        draw_control_flow(fuzz_unit(input, "input.ptx"), &checking, NULL,
+                          &(struct buffer){.job = input.job});
+
+    struct normalize_options options = {.keep_names = choice % 3 == 0,
+                                        .keep_comments = choice % 4 == 0,
+                                        .strip_debug = choice % 7 == 0};
+    struct buffer once = normalized(input, &checking, &options, "normalize agrees with check");
+    struct buffer twice = normalized(input_from(&once), &checking, &options, "its output is valid");
+    insist_same(&once, &twice, "normalize is idempotent");
+}

@@ -1,0 +1,20 @@
+/* The format round trip. */
+#include "emit/format/format.h"
+
+#include "testsuite/fuzz/fuzz.h"
+
+void fuzz_one(struct input input)
+{
+    struct buffer once = {.job = input.job}, twice = {.job = input.job};
+    struct unit *unit = fuzz_unit(input, "input.ptx");
+    bool is_formatted = format_source(unit, &once);
+    insist_sound_diagnostics(unit);
+    if (!is_formatted)
+        return;
+    insist(same_tokens(unit, once.text, once.length), "fmt keeps the tokens");
+    struct unit *again = fuzz_unit(input_from(&once), "formatted.ptx");
+    format_source(again, &twice);
+    if (!unit->diagnostics.errors)
+        insist_no_errors(again, "its output parses");
+    insist_same(&once, &twice, "fmt is idempotent");
+}
