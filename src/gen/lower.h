@@ -3,6 +3,7 @@
 #ifndef PTXKIT_GEN_LOWER_H
 #define PTXKIT_GEN_LOWER_H
 
+#include "flow/graph.h"
 #include "gen/ir.h"
 #include "gen/parameter.h"
 
@@ -23,8 +24,7 @@ struct slot {
 
 struct block {
     uint32_t label;
-    uint32_t rank;        /* its place in the order, from 1; 0 if it is unreachable */
-    uint32_t enter, size; /* its subtree of the dominator tree, in preorder */
+    uint32_t rank; /* its place in the order, from 1; 0 if it is unreachable */
 };
 
 enum launch_bound { BOUND_MAXNTID, BOUND_REQNTID, BOUND_MINCTASM, BOUND_MAXNREG, BOUND_COUNT };
@@ -53,6 +53,7 @@ struct lowering {
     struct map phi_blocks; /* from a phi's register to its block */
     VECTOR(struct slot) slots;
     struct block *blocks;
+    struct dominators dominators;
     uint32_t *order, order_count; /* the reachable blocks in reverse postorder */
     uint32_t block;
 };
@@ -108,7 +109,6 @@ struct value lower_intrinsic(struct lowering *l, const struct ir_instruction *ir
 /* graph.c */
 void order_blocks(struct lowering *l);
 uint32_t block_named(struct lowering *l, const struct ir_value *label);
-bool dominates(const struct lowering *l, uint32_t dominator, uint32_t block);
 
 /* control.c */
 void lower_blocks(struct lowering *l);

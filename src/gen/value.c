@@ -135,7 +135,7 @@ static struct value local_value(struct lowering *l, const struct ir_value *opera
     const char *name = atom_text(l->context, operand->name);
     if (slot->is_label)
         invalid(l->context, "'%%%s' is a block, not a value", name);
-    if (!slot->value.type || !dominates(l, slot->block, l->block))
+    if (!slot->value.type || !dominates(&l->dominators, slot->block, l->block))
         invalid(l->context, "'%%%s' is not defined on every path to this use", name);
     return slot->value;
 }
