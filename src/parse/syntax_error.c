@@ -69,6 +69,9 @@ static void report_stray(struct parser *p)
     } else if (point) {
         fault(p, RULE_BAD_CHARACTER, span,
               "the non-ASCII character U+%04X is allowed only in a comment", point);
+    } else if (byte == '\033' && p->text[span.end] == '[') {
+        add_help(p->unit, fault(p, RULE_BAD_CHARACTER, span, "a terminal's colour code is not PTX"),
+                 "save the text again with colour turned off");
     } else if (byte < ' ' || byte > '~') {
         fault(p, RULE_BAD_CHARACTER, span, "the %s byte 0x%02X is allowed only in a comment",
               byte > 0x7f ? "non-ASCII" : "control", byte);

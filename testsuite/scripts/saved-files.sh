@@ -26,6 +26,7 @@ printf %s "$(cat "$clean")" > saved.ptx && is_harmless
 
 tr '\n' '\r' < "$clean" > saved.ptx && is_named "CR alone"
 sed 's/, /,\xC2\xA0/g' "$clean" > saved.ptx && is_named "U+00A0"
+sed 's/ret;/\x1B[32m&/' "$clean" > saved.ptx && is_named "colour code"
 need iconv
 for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32; do
     iconv -f UTF-8 -t $encoding "$clean" > saved.ptx && is_named "encoded as UTF-16"

@@ -107,7 +107,7 @@ static void operands_have_their_shapes(void)
 {
     static const char *const cases[][2] = {
         {"@!p add.s32 r1, -5, x.y;", "add.s32 name/1(p) name(r1) int(-5) name(x.y);"},
-        {"ld .global/**/.u32 r, [a+-4].unified;", "ld .global .u32 name(r) address/8(a-4);"},
+        {"ld .global/**/.u32 r, [a+-4].unified;", "ld .global .u32 name(r) address/40(a-4);"},
         {"ld r, [16]; mov r, g+2*4;", "ld name(r) address(+16);mov name(r) offset(g+8);"},
         {"mov r, g[i+1];", "mov name(r) element( name(g) offset(i+1));"},
         {"tex {a,_}|p, [t, s, {x}];",
