@@ -16,6 +16,12 @@ enum type constraint_type(char letter)
     return TYPE_NONE;
 }
 
+enum type declared_type(char letter, const struct target *arch)
+{
+    enum type type = constraint_type(letter);
+    return type && arch && arch->number >= 100 ? type_of_class(CLASS_BITS, type_bits(type)) : type;
+}
+
 char constraint_for(enum type type)
 {
     if (type != TYPE_f32 && type != TYPE_f64)

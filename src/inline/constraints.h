@@ -3,10 +3,14 @@
 #define PTXKIT_INLINE_CONSTRAINTS_H
 
 #include "inline/statement.h"
+#include "isa/target.h"
 #include "isa/types.h"
 
 /* The register that a letter stands for; TYPE_NONE for "n", "C" and letters that nvcc lacks. */
 enum type constraint_type(char letter);
+
+/* The type that the compiler declares that register with. `arch` may be null. */
+enum type declared_type(char letter, const struct target *arch);
 
 /* The letter whose register an operand of this type takes, or 0. */
 char constraint_for(enum type type);

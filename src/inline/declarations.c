@@ -1,39 +1,48 @@
 /* What a statement declares lands in the middle of the compiler's own function. */
 #include "inline/trial.h"
 
-/* The compiler's names for each kind of register, and the constraints that get that kind. From
- * sm_100 on, floats are kept in %r and %rd too. */
+/* The compiler's names for each kind of register, and the constraints that get that kind. Recent
+ * clang keeps floats in %r and %rd too. */
 static const struct {
     const char *stem, *letters;
 } families[] = {
     {"%p", ""}, {"%rs", "h"}, {"%r", "rf"}, {"%rd", "ld"}, {"%rq", "q"}, {"%f", "f"}, {"%fd", "d"},
 };
 
-static const char *letters_of(struct unit *ptx, struct name name)
+/* COUNT_OF(families) for a name of none. */
+static size_t family_of(struct unit *ptx, struct name name)
 {
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (!strcmp(atom_at(&ptx->names, name.stem)->text, families[i].stem))
-            return families[i].letters;
-    return NULL;
+    size_t family = 0;
+    while (family < COUNT_OF(families) &&
+           strcmp(atom_at(&ptx->names, name.stem)->text, families[family].stem) != 0)
+        family++;
+    return family;
 }
 
 bool is_compilers_register(struct unit *ptx, struct name name)
 {
-    return name.index != NO_INDEX && letters_of(ptx, name);
+    return name.index != NO_INDEX && family_of(ptx, name) < COUNT_OF(families);
+}
+
+/* The first operand whose register is of each family, or the number of operands. */
+static void find_victims(const struct asm_statement *statement, uint32_t *victims)
+{
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        while (victims[i] < statement->operand_count &&
+               !strchr(families[i].letters, statement->operands[victims[i]].letter))
+            victims[i]++;
 }
 
 /* Braces that close within the statement hide the compiler's register only from its operands. */
-static bool check_capture(struct trial *trial, const struct variable *variable, bool is_enclosed)
+static bool check_capture(struct trial *trial, const struct variable *variable,
+                          const uint32_t *victims)
 {
     const struct asm_statement *statement = trial->statement;
-    const char *letters = letters_of(trial->ptx, variable->name);
-    if (!letters || variable->is_range == (variable->name.index != NO_INDEX))
+    size_t family = family_of(trial->ptx, variable->name);
+    if (family == COUNT_OF(families) || variable->is_range == (variable->name.index != NO_INDEX))
         return true;
-    uint32_t victim = 0;
-    while (victim < statement->operand_count &&
-           !strchr(letters, statement->operands[victim].letter))
-        victim++;
-    if (is_enclosed && victim == statement->operand_count)
+    uint32_t victim = victims[family];
+    if (victim == statement->operand_count && !leaves_names_in_scope(&trial->neighbours->shared))
         return true;
     const char *name = name_text(&trial->ptx->names, variable->name);
     struct diagnostic *diagnostic =
@@ -89,7 +98,8 @@ void check_declarations(struct trial *trial)
 {
     uint32_t depth = trial->neighbours->open_braces;
     bool checks_scope = !is_meant_to_be_shared(trial), checks_capture = true;
-    bool is_enclosed = !leaves_names_in_scope(&trial->neighbours->shared);
+    uint32_t victims[COUNT_OF(families)] = {0};
+    find_victims(trial->statement, victims);
     for (uint32_t i = 0; i < trial->function->statement_count; i++) {
         const struct statement *statement = &trial->function->statements[i];
         if (!is_in_template(&trial->fragment, statement->span))
@@ -104,7 +114,7 @@ void check_declarations(struct trial *trial)
              each && each->name.stem; each = each->next) {
             if (checks_scope && !depth)
                 checks_scope = check_is_scoped(trial, each->name, each->span, false);
-            checks_capture = checks_capture && check_capture(trial, each, is_enclosed);
+            checks_capture = checks_capture && check_capture(trial, each, victims);
         }
     }
 }

@@ -142,6 +142,9 @@ void check_effects(struct trial *trial)
     if (impure)
         report_volatile(trial, impure->mnemonic_span, impure->signature->name,
                         "does more than compute its result");
+    else if (touching && !statement->clobbers_memory)
+        report_volatile(trial, touching->mnemonic_span, touching->signature->name,
+                        "may read another value each time");
     else
         check_changing_registers(trial);
 }

@@ -97,7 +97,7 @@ static enum mention classify_listed(const struct search *search, const struct cx
 {
     const struct cxx_token *token = comma;
     for (uint32_t depth = 0; depth || !cxx_is_mark(token, ";{}"); token--) {
-        if (token <= search->limit || token->kind <= CXX_DIRECTIVE)
+        if (comma - token > MAX_EXPRESSION || token->kind <= CXX_DIRECTIVE)
             return IS_UNCLEAR;
         depth += cxx_is_mark(token, ")]");
         if (cxx_is_mark(token, "([") && !depth--)
@@ -195,9 +195,9 @@ static const struct cxx_token *step_back(struct search *search, const struct cxx
     return token ? token - 1 : NULL;
 }
 
-static struct evidence from_declaration(const struct cxx_token *name, struct spelt_type type,
-                                        unsigned dereferences, bool is_parameter,
-                                        const struct cxx_token *keyword)
+static struct evidence from_declaration(const struct cxx_file *file, const struct cxx_token *name,
+                                        struct spelt_type type, unsigned dereferences,
+                                        bool is_parameter, const struct cxx_token *keyword)
 {
     const struct cxx_token *after = name + 1;
     for (; after && after->mark == '['; type.stars++) {
@@ -208,7 +208,8 @@ static struct evidence from_declaration(const struct cxx_token *name, struct spe
         return (struct evidence){0};
     bool has_value = type.is_constant && !is_parameter && !type.stars && after->mark == '=' &&
                      after[1].kind == CXX_NUMBER && after[2].mark == ';';
-    bool is_local = cxx_is_mark(type.first - 1, ";{}") && !type.is_constant;
+    bool is_local = (cxx_is_mark(type.first - 1, ";{}") || cxx_is(file, type.first - 2, "for")) &&
+                    !type.is_constant;
     return (struct evidence){type_of(type, dereferences), name->span, has_value ? after + 1 : NULL,
                              (is_parameter || is_local) && !type.is_reference && !type.stars};
 }
@@ -230,8 +231,8 @@ static struct evidence from_variable(const struct cxx_file *file, const struct c
             continue;
         if (mention == IS_UNCLEAR || search.parentheses > (search.in_head ? 1U : 0U))
             break;
-        return from_declaration(token, type, dereferences, search.is_function && search.parentheses,
-                                keyword);
+        return from_declaration(file, token, type, dereferences,
+                                search.is_function && search.parentheses, keyword);
     }
     return (struct evidence){0};
 }

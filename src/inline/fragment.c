@@ -27,11 +27,11 @@ static void declare_shared(struct mapped_text *fragment, const struct expansion 
 enum duty { DECLARE, FILL, USE_UP };
 
 static void bind_operands(struct mapped_text *fragment, const struct asm_statement *statement,
-                          enum duty duty)
+                          const struct target *arch, enum duty duty)
 {
     for (uint32_t i = 0; i < statement->operand_count; i++) {
         const struct asm_operand *operand = &statement->operands[i];
-        enum type type = constraint_type(operand->letter);
+        enum type type = declared_type(operand->letter, arch);
         char line[100] = "";
         if (type && duty == DECLARE)
             snprintf(line, sizeof line, ".reg %s %%%u;\n", type_name(type), i);
@@ -44,7 +44,8 @@ static void bind_operands(struct mapped_text *fragment, const struct asm_stateme
 }
 
 struct mapped_text build_fragment(struct unit *ptx, const struct asm_statement *statement,
-                                  const struct expansion *expansion, struct shared_names *shared)
+                                  const struct expansion *expansion, struct shared_names *shared,
+                                  const struct target *arch)
 {
     const struct mapped_text *body = &expansion->text;
     struct place before = {statement->keyword, PLACE_FRAME, 0};
@@ -53,8 +54,8 @@ struct mapped_text build_fragment(struct unit *ptx, const struct asm_statement *
     mapped_puts(&fragment, ".func the_asm_statement(.reg .b64 " MEMORY ")\n{\n", before);
     if (shared)
         declare_shared(&fragment, expansion, shared);
-    bind_operands(&fragment, statement, DECLARE);
-    bind_operands(&fragment, statement, FILL);
+    bind_operands(&fragment, statement, arch, DECLARE);
+    bind_operands(&fragment, statement, arch, FILL);
     for (uint32_t i = 0; i <= expansion->unopened; i++)
         mapped_puts(&fragment, "{\n", before);
     for (uint32_t i = 0; i < body->places.count; i++)
@@ -62,7 +63,7 @@ struct mapped_text build_fragment(struct unit *ptx, const struct asm_statement *
     for (uint32_t i = 0; i <= expansion->unclosed; i++)
         mapped_puts(&fragment, "\n}", after);
     mapped_puts(&fragment, "\n", after);
-    bind_operands(&fragment, statement, USE_UP);
+    bind_operands(&fragment, statement, arch, USE_UP);
     mapped_puts(&fragment, "}\n", after);
     source_copy(&ptx->source, fragment.bytes.text, fragment.bytes.length);
     return fragment;

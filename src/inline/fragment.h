@@ -32,9 +32,10 @@ struct expansion expand_template(struct unit *draft, const struct asm_statement 
 
 struct shared_names;
 
-/* Also makes it the source of `ptx`. `shared` may be null. */
+/* Also makes it the source of `ptx`. `shared` and `arch` may be null. */
 struct mapped_text build_fragment(struct unit *ptx, const struct asm_statement *statement,
-                                  const struct expansion *expansion, struct shared_names *shared);
+                                  const struct expansion *expansion, struct shared_names *shared,
+                                  const struct target *arch);
 
 static inline bool is_in_template(const struct mapped_text *fragment, struct span span)
 {

@@ -42,7 +42,7 @@ static void survey(struct driver *driver)
     struct expansion expansion = expand_template(ptx, statement, NULL);
     driver->neighbours.any_opens |= expansion.unclosed > 0;
     driver->neighbours.any_closes |= expansion.unopened > 0;
-    struct mapped_text fragment = build_fragment(ptx, statement, &expansion, NULL);
+    struct mapped_text fragment = build_fragment(ptx, statement, &expansion, NULL, NULL);
     struct function_catcher catcher = {.listener = {catch_function}};
     parse_module(ptx, &(struct parse_options){.keep_bodies = true}, &catcher.listener);
     if (catcher.function)

@@ -19,3 +19,10 @@ libcore_la_SOURCES += \
 	src/inline/statement.h \
 	src/inline/translate.c \
 	src/inline/trial.c src/inline/trial.h
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/inline
+TESTS += testsuite/unit/inline
+testsuite_unit_inline_SOURCES = testsuite/unit/inline.c $(UNIT_SOURCES)
+testsuite_unit_inline_LDADD = $(UNIT_LIBS)
+endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_MACRO_DEPTH = 8, MAX_DIGITS = 18 };
+enum { MAX_MACRO_DEPTH = 8, MAX_DIGITS = 18, MAX_PASTED = 1000 };
 
 struct reader {
     struct dictionary *dictionary;
@@ -130,8 +130,8 @@ static const char *pasted_text(struct reader *reader, const struct asm_operand *
     const struct cxx_range *body = last == expression.begin || last[-1].mark == ':'
                                        ? choose(reader, &reader->dictionary->strings, last)
                                        : NULL;
-    return paste(reader, body ? body : &expression, fresh_scratch(reader), 0) ? keep_scratch(reader)
-                                                                              : NULL;
+    bool is_known = paste(reader, body ? body : &expression, fresh_scratch(reader), 0);
+    return is_known && reader->scratch.bytes.length <= MAX_PASTED ? keep_scratch(reader) : NULL;
 }
 
 static bool read_operand(struct reader *reader, bool is_output)

@@ -57,12 +57,13 @@ void collect_shared_names(struct shared_names *shared, struct unit *ptx,
     VECTOR(uint32_t) scope_starts = {0};
     for (uint32_t i = 0; i < function->statement_count; i++) {
         const struct statement *statement = &function->statements[i];
-        bool is_own = is_in_template(fragment, statement->span);
+        if (!is_in_template(fragment, statement->span))
+            continue;
         if (statement->kind == STATEMENT_OPEN)
             *VECTOR_PUSH(ptx->job, scope_starts) = shared->all.count;
-        else if (statement->kind == STATEMENT_CLOSE && is_own && scope_starts.count)
+        else if (statement->kind == STATEMENT_CLOSE && scope_starts.count)
             shared->all.count = scope_starts.items[--scope_starts.count];
-        else if (is_own)
+        else
             add_names(&collector, statement);
     }
     for (uint32_t i = first; i < shared->all.count; i++) {

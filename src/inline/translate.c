@@ -61,10 +61,8 @@ static void copy_notes(const struct finding *finding, struct diagnostic *copy)
         if (place->kind < PLACE_FRAME)
             add_note(trial->draft, copy, trial_span(trial, note->span), "%s", note->message);
         else if (place->kind == PLACE_BINDING && finding->original->severity == SEVERITY_ERROR)
-            add_note(trial->draft, copy, place->span,
-                     "the constraint \"%s\" makes '%%%u' a %s register",
-                     trial->statement->operands[place->operand].constraint, place->operand,
-                     type_name(constraint_type(trial->statement->operands[place->operand].letter)));
+            add_note(trial->draft, copy, place->span, "'%%%u' has the constraint \"%s\"",
+                     place->operand, trial->statement->operands[place->operand].constraint);
         else if (place->kind == PLACE_FRAME && (place->span.end < trial->statement->keyword.begin ||
                                                 place->span.begin > trial->statement->closer.end))
             add_note(trial->draft, copy, place->span, "%s", note->message);

@@ -71,8 +71,8 @@ void run_trial(struct trial *trial, struct job *job, const struct check_options 
     struct rule_settings *lints = job_zalloc(job, 1, sizeof *lints);
     choose_lints(trial, unit->diagnostics.settings, lints);
     trial->ptx = unit_new(job, unit->source.path, lints);
-    trial->fragment =
-        build_fragment(trial->ptx, statement, &trial->expansion, &trial->neighbours->shared);
+    trial->fragment = build_fragment(trial->ptx, statement, &trial->expansion,
+                                     &trial->neighbours->shared, options->arch);
     struct check_options as_fragment = {
         .arch = statement->surroundings.is_conditional ? NULL : options->arch,
         .keep_bodies = true,
