@@ -125,8 +125,9 @@ void check_source(struct unit *unit, const struct check_options *options,
 {
     struct checker *checker = start_checking(unit, options);
     checker->next_listener = listener;
-    parse_module(unit, &(struct parse_options){.keep_bodies = options->keep_bodies},
-                 &checker->listener);
+    struct parse_options parsing = {.keep_bodies = options->keep_bodies,
+                                    .keep_headless = options->keep_headless};
+    parse_module(unit, &parsing, &checker->listener);
     finish_checking(checker);
 }
 

@@ -9,7 +9,7 @@
 struct check_options {
     const struct target *arch; /* the GPU that it will be assembled for, or null */
     enum dialect dialect;
-    bool keep_bodies;
+    bool keep_bodies, keep_headless; /* as in parse_options */
     /* The text stands inside a module that we cannot see, as inline asm does: it needs no header,
      * the version is unknown and the target is `arch`. */
     bool is_fragment;

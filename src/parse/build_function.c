@@ -116,6 +116,8 @@ void begin_body(struct parser *p, struct lexeme brace)
     p->function->has_body = true;
     p->function->has_errors = p->faulty;
     p->open_brace = brace.span;
+    if (!p->function->name.stem)
+        p->function->span = brace.span;
     p->scopes = 1;
     choose_arena(p);
 }
@@ -131,6 +133,9 @@ void end_body(struct parser *p, struct lexeme brace)
                                           p->statements.count * sizeof *p->statements.items);
     if (function->name.stem)
         deliver(p, (struct item){ITEM_FUNCTION, function->span, .function = function});
+    else if (p->options.keep_headless)
+        deliver(p,
+                (struct item){ITEM_BROKEN, {brace.span.end, brace.span.end}, .function = function});
     p->function = NULL;
     p->statements.count = p->scopes = 0;
     arena_reset(&p->body_arena);

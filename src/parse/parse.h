@@ -6,7 +6,10 @@
 #include "base/unit.h"
 
 struct parse_options {
-    bool keep_bodies;  /* otherwise a body lasts only until the listener returns */
+    bool keep_bodies; /* otherwise a body lasts only until the listener returns */
+    /* The body after a broken header comes too: as the function of an ITEM_BROKEN that spans
+     * nothing. It has no name, and nobody checks it. */
+    bool keep_headless;
     bool grammar_only; /* without the scanner's short cut for plain statements, to test that */
 };
 
