@@ -11,7 +11,12 @@ struct collector {
 static void collect(struct item_listener *listener, struct item *item)
 {
     struct analysis *analysis = ((struct collector *)listener)->analysis;
-    *VECTOR_PUSH(&analysis->job, analysis->module.items) = *item;
+    struct item *kept = VECTOR_PUSH(&analysis->job, analysis->module.items);
+    *kept = *item;
+    if (item->kind == ITEM_BROKEN && item->function) {
+        item->function->has_errors = true;
+        *kept = (struct item){ITEM_FUNCTION, item->function->span, .function = item->function};
+    }
 }
 
 static void check_and_keep(struct analysis *analysis, const struct buffer *text, bool is_ptx,
@@ -22,7 +27,7 @@ static void check_and_keep(struct analysis *analysis, const struct buffer *text,
     struct unit *unit = analysis->unit = unit_new(job, path, &settings->rules);
     source_copy(&unit->source, text->text, text->length);
     struct check_options options = settings->checking;
-    options.keep_bodies = is_ptx;
+    options.keep_bodies = options.keep_headless = is_ptx;
     struct collector collector = {{collect}, analysis};
     check_unit(unit, &options, is_ptx ? &collector.listener : NULL);
 

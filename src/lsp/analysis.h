@@ -12,8 +12,9 @@
 struct analysis {
     struct job job;
     bool is_done;
-    struct unit *unit;    /* null if a limit was passed: job.reason says which */
-    struct module module; /* empty then, and for C++ */
+    struct unit *unit; /* null if a limit was passed: job.reason says which */
+    /* Empty then, and for C++. A function whose header is broken has no name and no bindings. */
+    struct module module;
 
     struct token_stream tokens;
     struct scopes scopes; /* holds the module's names */

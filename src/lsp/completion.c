@@ -65,15 +65,16 @@ json_t *handle_completion(struct request *request)
     const char *typed = request->document->text.bytes.text + mnemonic.begin;
     const char *dot = memrchr(typed, '.', request->offset - mnemonic.begin);
     if (!dot) {
-        for (enum opcode opcode = OP_NONE + 1; opcode < OP_COUNT; opcode++)
-            offer(request, items, mnemonic.begin, opcode_name(opcode));
+        for (unsigned opcode = OP_NONE + 1; opcode < OP_COUNT; opcode++)
+            offer(request, items, mnemonic.begin, opcode_name((enum opcode)opcode));
         return items;
     }
     uint32_t settled = (uint32_t)(dot - typed);
     bool can_follow[MOD_COUNT] = {false};
     complete_modifiers(typed, settled, can_follow);
-    for (enum modifier modifier = MOD_NONE + 1; modifier < MOD_COUNT; modifier++)
+    for (unsigned modifier = MOD_NONE + 1; modifier < MOD_COUNT; modifier++)
         if (can_follow[modifier])
-            offer(request, items, mnemonic.begin + settled + 1, modifier_name(modifier) + 1);
+            offer(request, items, mnemonic.begin + settled + 1,
+                  modifier_name((enum modifier)modifier) + 1);
     return items;
 }

@@ -66,7 +66,7 @@ static void add_to_scope(struct analysis *analysis, struct arena *arena, struct 
     struct entry *entry = ARENA_NEW(arena, struct entry);
     entry->symbol = symbol;
     entry->is_range = is_range(&symbol);
-    entry->range = entry->is_range ? (uint32_t)symbol.variable->range : 0;
+    entry->range = symbol.variable ? (uint32_t)symbol.variable->range : 0;
     scope_add(&analysis->scopes, entry);
 }
 
@@ -131,7 +131,8 @@ static void walk_operands(struct walk *walk, const struct operand *operands, uin
             walk_operands(walk, operand->items, operand->count);
         if (!operand_has_name(operand))
             continue;
-        const struct symbol *symbol = walk->item->function->bindings[operand->binding].symbol;
+        const struct binding *bindings = walk->item->function->bindings;
+        const struct symbol *symbol = bindings ? bindings[operand->binding].symbol : NULL;
         if (symbol)
             visit(walk, (struct mention){operand->span, operand->name, .operand = operand}, symbol);
         else

@@ -74,6 +74,14 @@ local function formatting()
   await("formatting", function() return vim.deep_equal(vim.fn.getline(1, "$"), before) end)
 end
 
+local function inline_asm()
+  vim.fn.writefile({ '__device__ void f() { asm volatile("membar.gpl;"); }' }, "kernel.cu")
+  vim.cmd("split kernel.cu")
+  await("diagnostic in C++", function() return not no_diagnostics() end)
+  check(vim.diagnostic.get(0)[1].message:find(".gpl", 1, true), "wrong diagnostic in C++")
+  vim.cmd("close")
+end
+
 local function finish(is_passed, problem)
   io.stdout:write(is_passed and "passed\n" or tostring(problem) .. "\n")
   vim.cmd(is_passed and "qall!" or "cquit")
@@ -102,6 +110,7 @@ local is_passed, problem = pcall(function()
   hover()
   navigation()
   formatting()
+  inline_asm()
   completion()
 end)
 if not is_passed then

@@ -141,6 +141,22 @@ class Diagnostics(Session):
             self.assertEqual(self.actions("^" + wrong, only=["refactor"]), [])
 
 
+class InlineAsm(Session):
+    def test_diagnostics_and_fixes_alone(self):
+        right = """__device__ int twice(int x) {
+    /* 😀 */ asm("add.s32 %0, %0, %0;" : "+r"(x));
+    return x;
+}
+"""
+        (error,) = self.start(right.replace("add.s32", "addd.s32"), language="cuda")
+        self.assertEqual(self.client.slice(error["range"]), "addd")
+        (action,) = self.actions("^addd")
+        self.assertEqual(apply_edits(self.client.text, action["edit"]["changes"][URI]), right)
+        self.assertEqual(self.client.open("void f() { st.x = 1; }", "cpp"), [])
+        self.assertIsNone(self.client.ask("formatting"))
+        self.assertEqual(self.completions("st.^"), {})
+
+
 class Formatting(Session):
     def test_same_as_fmt(self):
         dense = MODULE.replace(", ", ",").replace("    ", "\t").replace("add to", "😀 é")
@@ -280,6 +296,14 @@ class HalfTyped(Session):
         self.assertIn("lo", self.completions("mad.l^"))
         self.assertIn("line 21: setp.gt.u32 %p1", self.hover("@^%p1 mad"))
         self.assertIn("line 20: setp.lt.u32 %p0", self.hover("@!^%p0"))
+
+    def test_under_a_broken_header(self):
+        self.assertEqual(len(self.start(MODULE.replace(".u32 n)", ".u32 n, .param)"))), 1)
+        self.assertEqual(self.definition("f32.u32 ^%r1"), ".reg .f32 |%r|<2>;")
+        self.assertEqual(self.definition("call ^helper"), ".func |helper|(.reg .b32 amount)")
+        self.assertEqual(self.references("^DONE:"), ["@!%p0 bra |DONE|;", "|DONE|:"])
+        self.assertIn("a register of type .pred", self.hover("@!^%p0"))
+        self.assertIn("  cvt ", self.hover("^cvt"))
 
     def test_while_the_file_is_typed(self):
         self.start("", features={"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}})
