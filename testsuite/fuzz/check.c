@@ -1,6 +1,7 @@
-/* The PTX parser, the checks and every lint; then the fixes, or cfg and normalize. */
+/* The PTX parser, the checks and every lint; then the fixes, or cfg, normalize and diff. */
 #include "api/check_unit.h"
 #include "api/fix.h"
+#include "emit/diff/diff.h"
 #include "emit/normalize.h"
 #include "flow/dot.h"
 #include "testsuite/fuzz/fuzz.h"
@@ -13,6 +14,12 @@ static struct buffer normalized(struct input input, const struct check_options *
     normalize_source(unit, checking, options, &out);
     insist_no_errors(unit, property);
     return out;
+}
+
+static struct version version_of(struct input input, const struct check_options *checking)
+{
+    struct unit *unit = fuzz_unit(input, "input.ptx");
+    return (struct version){unit, check_source_whole(unit, checking)};
 }
 
 void fuzz_one(struct input input)
@@ -38,4 +45,10 @@ void fuzz_one(struct input input)
     struct buffer once = normalized(input, &checking, &options, "normalize agrees with check");
     struct buffer twice = normalized(input_from(&once), &checking, &options, "its output is valid");
     insist_same(&once, &twice, "normalize is idempotent");
+
+    struct version old = version_of(input, &checking);
+    struct version new = version_of(input_from(&once), &checking);
+    struct difference difference =
+        diff_modules(&old, &new, &(struct diff_options){.strip_debug = options.strip_debug});
+    insist(!difference.hunks.count, "diff sees no change in what normalize wrote");
 }

@@ -1,10 +1,14 @@
-/* The format round trip. */
+/* The format round trip, and now and then the reordering that `as` does before it parses. */
 #include "emit/format/format.h"
 
+#include "cli/order/order.h"
 #include "testsuite/fuzz/fuzz.h"
 
 void fuzz_one(struct input input)
 {
+    if (input.length % 4 == 0)
+        order_module(fuzz_unit(input, "input.s"));
+
     struct buffer once = {.job = input.job}, twice = {.job = input.job};
     struct unit *unit = fuzz_unit(input, "input.ptx");
     bool is_formatted = format_source(unit, &once);
