@@ -4,7 +4,7 @@
   description: Reject PTX that ptxas would reject, and warn about bugs that it lets through.
   entry: ptxkit check
   language: system
-  files: \.ptx$
+  files: \.(ptx|cu|cuh)$
   require_serial: true
 - id: ptxkit-fmt
   name: ptxkit fmt

@@ -238,33 +238,50 @@ static void translate_warning(const struct finding *finding)
         copy_as(finding, original->rule);
 }
 
+static void reword(struct unit *draft, struct diagnostic *copy, const char *old, const char *new)
+{
+    const char *cut = strstr(copy->message, old);
+    if (cut)
+        copy->message = arena_printf(&draft->arena, "%.*s%s%s", (int)(cut - copy->message),
+                                     copy->message, new, cut + strlen(old));
+}
+
+static void copy_error(const struct finding *finding, enum place_kind place, bool has_guess)
+{
+    struct unit *draft = finding->trial->draft;
+    struct diagnostic *copy = copy_as(finding, finding->original->rule);
+    if (place == PLACE_FRAME) {
+        reword(draft, copy, "found '}'", "found the end of the template");
+    } else if (copy->rule == RULE_NEEDS_TARGET) {
+        reword(draft, copy, "this file has", "--arch is");
+        copy->help = "put the statement under #if __CUDA_ARCH__, or change --arch";
+    } else if (has_guess) {
+        copy->help = "an \"n\" operand is pasted as an integer literal";
+    } else if (finding->number != NO_INDEX && finding->operand) {
+        advise_constraint(finding, copy);
+    }
+}
+
 static void translate_error(const struct finding *finding)
 {
     struct trial *trial = finding->trial;
     const struct diagnostic *original = finding->original;
     const struct place *guess = guess_within(trial, original->span);
+    enum place_kind place = place_at(&trial->fragment, original->span.begin)->kind;
+    /* An error outside the template is either the echo of one within, or marks where it ends. */
+    bool is_echo =
+        place == PLACE_BINDING || (place == PLACE_FRAME && trial->draft->diagnostics.errors);
+    if (is_echo ||
+        (original->rule == RULE_ADDRESS_WIDTH && trial->statement->surroundings.may_be_32_bit))
+        return;
     if (guess && !trial->blamed)
         trial->blamed = guess->operand + 1;
-    if (original->rule == RULE_ADDRESS_WIDTH && trial->statement->surroundings.may_be_32_bit)
-        return;
-    if (guess && original->rule == RULE_IMMEDIATE_RANGE) {
+    if (guess && original->rule == RULE_IMMEDIATE_RANGE)
         trial->doubtful_errors++;
-    } else if (original->rule == RULE_UNDECLARED_NAME) {
+    else if (original->rule == RULE_UNDECLARED_NAME)
         translate_undeclared(finding);
-    } else if (place_at(&trial->fragment, original->span.begin)->kind != PLACE_BINDING) {
-        struct diagnostic *copy = copy_as(finding, original->rule);
-        const char *cut = strstr(copy->message, "this file has");
-        if (original->rule == RULE_NEEDS_TARGET && cut) {
-            copy->message =
-                arena_printf(&trial->draft->arena, "%.*s--arch is%s", (int)(cut - copy->message),
-                             copy->message, cut + strlen("this file has"));
-            copy->help = "put the statement under #if __CUDA_ARCH__, or change --arch";
-        } else if (guess) {
-            copy->help = "an \"n\" operand is pasted as an integer literal";
-        } else if (finding->number != NO_INDEX && finding->operand) {
-            advise_constraint(finding, copy);
-        }
-    }
+    else
+        copy_error(finding, place, guess);
 }
 
 void translate_findings(struct trial *trial)

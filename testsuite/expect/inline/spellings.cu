@@ -62,3 +62,13 @@ __device__ void hip(int x)
     asm("" : "+v"(x));
     asm("mov %0, 1;" : "=r"(x)); // error: missing-modifier
 }
+
+// -----
+// One mistake, one error, and no word of the function that the template is checked in.
+__device__ void cut_short()
+{
+    asm("add.s32 %0, %1," : "=r"(y) : "r"(x));       // error: syntax "found the end of the template"
+    asm("mov.b64 %0, {%1, %1;" : "=l"(y) : "r"(x));  // error: syntax "expected ',' or '}'"
+    asm("mov.b64 %0, %1, %1};" : "=l"(y) : "r"(x));  // error: syntax
+    asm("neg.s32 %0, %1; /* " : "=r"(y) : "r"(x));   // error: truncated
+}
