@@ -313,7 +313,7 @@ static bool is_global(const struct symbol *symbol)
 /* A name of the module may be declared several times. */
 static bool is_same_symbol(const struct symbol *a, const struct symbol *b)
 {
-    if (!name_equal(a->name, b->name) || a->origin != b->origin)
+    if (!name_equal(a->name, b->name) || is_global(a) != is_global(b))
         return false;
     return is_global(a) ? is_range(a) == is_range(b) : a->span.begin == b->span.begin;
 }

@@ -253,6 +253,11 @@ class Navigation(Session):
         self.assertEqual(len(self.references("call ^helper")), 4)
         self.assertEqual(len(self.references("call ^helper", declarations=False)), 2)
 
+    def test_old_parameter_in_the_body(self):
+        body = ".param .u32 n;\n.reg .u32 a;\nld.param.u32 a, [n];\n"
+        self.start(".version 1.3\n.target sm_10\n.entry k {\n" + body + "}\n")
+        self.assertEqual(self.references("[^n]"), [".param .u32 |n|;", "ld.param.u32 a, [|n|];"])
+
     def test_labels_of_sibling_scopes(self):
         self.start(with_line("{ @%p0 bra L; L: }\n{ L: @%p1 bra L; }\nT: .branchtargets DONE;"))
         self.assertEqual(self.definition("%p0 bra ^L"), "{ @%p0 bra L; |L|: }")
