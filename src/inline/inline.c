@@ -120,16 +120,18 @@ static void publish(struct unit *unit, const struct trial *trial)
 /* A statement is wrong only if each of its readings is. */
 static void check_statement(struct driver *driver)
 {
-    const struct asm_statement *first = driver->statement, *reading = first;
-    while (reading && !settle(driver, reading))
-        reading = reading->alternative;
-    if (!reading && first->alternative)
+    const struct asm_statement *first = driver->statement;
+    bool is_right = settle(driver, first);
+    for (const struct asm_statement *other = first->alternative; other && !is_right;
+         other = other->alternative)
+        is_right = settle(driver, other);
+    if (!is_right && first->alternative)
         settle(driver, first);
 
     const struct trial *trial = &driver->trial;
     const struct expansion *expansion = &trial->expansion;
     bool is_unknown =
-        reading ? expansion->is_unknown : expansion->has_glued_guess && trial->ptx != NULL;
+        is_right ? expansion->is_unknown : expansion->has_glued_guess && trial->ptx != NULL;
     if (is_unknown) {
         driver->counts.skipped++;
     } else {
