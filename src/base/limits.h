@@ -6,6 +6,7 @@ enum {
     MAX_FILE_SIZE = 1 << 30,
     MAX_NESTING = 1000,        /* scopes, parentheses and initializer braces */
     MAX_NAME_LENGTH = 1 << 20, /* mangled C++ names reach tens of thousands of bytes */
+    MAX_ATTRIBUTES = 16,       /* of one declaration; normalize repeats them for each name */
     DEFAULT_MAX_SHOWN = 100,   /* errors, and again warnings, for one file; the rest are counted */
 
     /* The two places where work is not linear in the text. */

@@ -107,6 +107,10 @@ void add_attributes(struct parser *p, struct attribute *attributes)
     *p->next_attribute = attributes;
     while (*p->next_attribute)
         p->next_attribute = &(*p->next_attribute)->next;
+    unsigned count = 0;
+    for (const struct attribute *at = p->declaration->attributes; at; at = at->next)
+        if (++count > MAX_ATTRIBUTES)
+            unit_refuse(p->unit, at->span.begin, "the number of attributes", MAX_ATTRIBUTES);
 }
 
 void add_variable(struct parser *p, struct lexeme name)

@@ -85,6 +85,27 @@ SHAPES = {
     "sum": (MILLION, lambda n: kernel("mov.u32 %r1, " + "1+" * n + "1;")),
     "digits": (10**7, lambda n: kernel("mov.b64 %rd1, 0." + "1" * n + ";\nmov.b64 %rd1, " + "1" * n + ";")),
 
+    # One large thing, met many times
+    "large-then-small": (10**5, lambda n: with_registers(n, each(".reg .b32 a~;\nbra L~;\nL~:\nmov.b32 a~, %x~;\n", n)) +
+                         each(".func f~() { .reg .b32 a1, b<2>; bra L1; L1: mov.b32 a1, b1; }\n", n)),
+    "globals-and-functions": (10**5, lambda n: module(
+        each(".global .b32 %r~, $L~;\n", n) + each(".func f~() { .reg .b32 a; L: ld.u32 a, [%r~]; bra L; }\n", n))),
+    "long-function-name": (10**5, lambda n: module(
+        ".func (.reg .b32 r) " + "f" * 10 * n + "() {\n.reg .pred p;\n" + each("@p ret;\nL~: @p bra L~;\n", n) + "}")),
+    "long-name-in-errors": (10**5, lambda n: module(
+        ".func " + "f" * 10 * n + "(.param .b32 " + "a" * 10 * n + ") {}\n.entry " + "g" * 10 * n + "() {\n.reg .b64 x;\n"
+        "P: .callprototype _ (.param .b32 " + "b" * 10 * n + ");\nT: .calltargets " + "f" * 10 * n + ";\n" +
+        each("call x, (x), T;\ncall x, (x), P;\ncall x, T;\nbra L~;\n", n) + "}")),
+    "long-prototype": (10**5, lambda n: kernel(
+        "call f, (%r1);\n" * n, ".extern .func f(" + each(".reg .b32 a~, ", n) + ".reg .b32 z);\n" + ".extern .func f();\n" * n)),
+    "long-type": (10**5, lambda n: kernel(
+        "add.s32 %r1, a, 1;\nld.u32 %r1, a[1];\nld.global.u32 %r1, [a+8];\n" * n,
+        ".extern .global .b8 a" + "[1]" * n + ";\n" + ".extern .global .b16 a;\n" * n)),
+    "long-attributes": (10**5, lambda n: module(".global " + ".attribute(.managed) " * n + ".b32 " + each("a~, ", n) + "z;")),
+    "long-call-table": (10**5, lambda n: kernel(
+        "call %rd1, t;\n" * n, ".func f() {}\n.global .u64 t[] = {" + "f, " * n + "f};")),
+    "tuning": (10**5, lambda n: module(".entry e()\n" + '.maxntid 1\n.pragma "nounroll";\n' * n + "{}")),
+
     # Hard on the analyses
     "nested-loops": (5 * 10**4, lambda n: with_registers(
         n, each("L~:\nadd.s32 %x^, %x~, 1;\n", n) + each("add.s32 %x~, %x^, 1;\n@%p bra L~;\n", n, True))),
@@ -163,6 +184,15 @@ SHAPES = {
     # Inline asm
     "statements.cu": (10**5, lambda n: cuda('asm("add.s32 %0, %0, 1;" : "+r"(x));\n' * n)),
     "one-statement.cu": (3 * 10**5, lambda n: cuda("asm(" + '"add.s32 %0, %0, 1;"\n' * n + ': "+r"(x));')),
+    "declarations.cu": (5 * 10**4, lambda n: cuda(each("int a~;\n", n) + each('asm("add.s32 %0, %0, 1;" : "+r"(a~));\n', n))),
+    "shared-names.cu": (5 * 10**4, lambda n: cuda(each('asm(".reg .b32 a~;");\nasm("mov.b32 a~, b~;");\n', n))),
+    "operands.cu": (10**5, lambda n: cuda('asm("' + each("mov.b32 %0, %^;", n) + '" : "=r"(x) : ' + '"r"(x), ' * n + '"r"(x));')),
+    "macros.cu": (5 * 10**4, lambda n: each('#define M~ "add.s32 %0, %0, ~;"\n', n) + cuda(each('asm(M~ : "+r"(x));\n', n))),
+    "doubling-macros.cu": (200, lambda n: '#define M0 "ret;"\n' + each("#define M^ M~ M~\n", n) + cuda(f"asm(M{n});\n" * n)),
+    "long-macro.cu": (2 * 10**4, lambda n: "#define M " + '"ret;" ' * n + "\n" + cuda("asm(M);\n" * n)),
+    "conditions.cu": (5 * 10**4, lambda n: cuda('#if __CUDA_ARCH__ >= 800\nasm("ret;");\n' * n + "#endif\n" * n)),
+    "nested.cu": (5 * 10**4, lambda n: cuda('{ asm("mov.b32 %0, 1;" : "=r"((' * n + "x" + "))); }" * n)),
+    "errors.cu": (5 * 10**4, lambda n: cuda('asm("add.s64 %0, %0, %1;" : "+r"(x));' * n)),
     "unclosed.cu": (10**5, lambda n: cuda('asm("ret;" : "r"(' * n)),
     "raw-strings.cu": (10**5, lambda n: cuda('asm(R"x( )y" ' * n)),
 }

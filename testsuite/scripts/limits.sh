@@ -22,6 +22,9 @@ kernel ".global .b8 a[] = $(repeat { 1001)1$(repeat } 1001);" && is_refused "nes
 
 kernel "$(repeat x 1048576):" && is_handled
 kernel "$(repeat x 1048577):" && is_refused "the length of a name is over the limit of 1048576"
+attributes=$(yes '.attribute(.managed)' | head -n 16)
+kernel ".global $attributes .b32 g;" && is_handled
+kernel ".global $attributes .attribute(.managed) .b32 g;" && is_refused "attributes is over"
 kernel "T: .branchtargets L<4194305>;" && is_refused "NAME<N> stands for is over the limit"
 kernel "T: .branchtargets $(repeat x 100000)<1000>;" && is_refused "NAME<N>"
 
