@@ -41,6 +41,11 @@ awk 'BEGIN {
 exits 2 ptxkit check k.ptx
 holds err "shared memory is over the limit of 50000000"
 
+printf '.version 8.0\n.target sm_80\n.entry %s() { ret; }\n' "$(repeat f 100000)" > old.ptx
+sed 's/ret;/trap;/' old.ptx > new.ptx
+exits 1 ptxkit diff -U0 old.ptx new.ptx
+[ "$(wc -c < out)" -lt 2000 ] || fail "a hunk's heading is not cut short"
+
 kernel "$(yes 'mov.b32 %r, 1.0, 2;' | head -n 150)"
 exits 1 ptxkit check k.ptx
 [ "$(grep -c error: err)" = 100 ] || fail "$(grep -c error: err) errors are shown"

@@ -42,13 +42,22 @@ static uint32_t line_number(const struct listing *listing, const struct lines *l
     return listing->function ? source_position(source, listing->function->span.begin).line : 0;
 }
 
+/* Every hunk repeats it, so a very long name is cut short. */
+static const char *heading_of(struct unit *unit, struct name name)
+{
+    enum { LONGEST = 1000 };
+    const struct atom *stem = atom_at(&unit->names, name.stem);
+    return stem->length > LONGEST ? arena_printf(&unit->arena, "%.*s...", LONGEST, stem->text)
+                                  : name_text(&unit->names, name);
+}
+
 static void finish_hunk(struct differ *differ, const struct lines *old, uint32_t old_index,
                         const struct lines *new, uint32_t new_index)
 {
     const struct listing *owner = differ->new.function ? &differ->new : &differ->old;
     struct unit *unit = owner->version->unit;
     struct hunk *hunk = &differ->hunk;
-    hunk->function = owner->function ? name_text(&unit->names, owner->function->name) : "";
+    hunk->function = owner->function ? heading_of(unit, owner->function->name) : "";
     hunk->old_line = line_number(&differ->old, old, old_index, hunk->old_count);
     hunk->new_line = line_number(&differ->new, new, new_index, hunk->new_count);
     hunk->text = arena_string(&unit->arena, differ->text.text, differ->text.length);
