@@ -1,5 +1,5 @@
 EXTRA_DIST += testsuite/README.md testsuite/cases testsuite/expect testsuite/run-cases.sh \
-	testsuite/scripts
+	$(srcdir)/testsuite/scripts/*.sh
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
