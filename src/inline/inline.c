@@ -22,13 +22,22 @@ struct driver {
     const struct asm_statement *statement;
 };
 
+/* strcasecmp asks the locale, and in Turkish "I" is not the capital of "i". */
+static bool is_in_either_case(const char *text, const char *lower)
+{
+    for (; *lower; text++, lower++)
+        if (*text != *lower && (*lower == '.' || *text != *lower - 'a' + 'A'))
+            return false;
+    return !*text;
+}
+
 bool is_cxx_path(const char *path)
 {
     static const char *const suffixes[] = {".cu",  ".cuh", ".h",   ".hh",  ".hpp",
                                            ".hxx", ".cc",  ".cpp", ".cxx", ".inl"};
     const char *suffix = strrchr(path, '.');
     for (size_t i = 0; suffix && i < COUNT_OF(suffixes); i++)
-        if (!strcasecmp(suffix, suffixes[i]))
+        if (is_in_either_case(suffix, suffixes[i]))
             return true;
     return false;
 }
@@ -175,6 +184,8 @@ static void check_with_scratch(struct driver *driver)
         longjmp(job->escape, 1);
     }
     if (setjmp(driver->scratch.escape) != 0) {
+        if (driver->scratch.failure == JOB_OUT_OF_MEMORY)
+            job_abort(job, JOB_OUT_OF_MEMORY, "%s", driver->scratch.reason);
         /* The line that a limit names is the fragment's. */
         const char *reason = driver->scratch.reason, *colon = strstr(reason, ": ");
         job_abort(job, driver->scratch.failure, "line %u: %s",

@@ -84,6 +84,13 @@ static void checking(void)
                          PTXKIT_ERRORS);
 }
 
+static void checking_inline_asm(void)
+{
+    static const char text[] = "#define ADD \"add.s64 \"\n"
+                               "void f(int x) { asm(ADD \"%0, %0, 1;\" : \"+r\"(x)); }\n";
+    fail_each_allocation(ptxkit_check, "a.cu", text, PTXKIT_ERRORS);
+}
+
 static void formatting(void)
 {
     fail_each_allocation(ptxkit_format, "a.ptx", sample_module, PTXKIT_OK);
@@ -96,6 +103,7 @@ static void normalizing(void)
 
 int main(void)
 {
-    static const struct test tests[] = {TEST(checking), TEST(formatting), TEST(normalizing)};
+    static const struct test tests[] = {TEST(checking), TEST(checking_inline_asm), TEST(formatting),
+                                        TEST(normalizing)};
     return RUN_TESTS("allocation", tests);
 }

@@ -34,6 +34,7 @@ static bool must_fail(void)
     return true;
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
 void *malloc(size_t size)
 {
     return must_fail() ? NULL : __libc_malloc(size);
@@ -64,3 +65,4 @@ ssize_t write(int descriptor, const void *data, size_t size)
     errno = ENOSPC;
     return -1;
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -40,6 +40,7 @@ survives() {
 }
 survives fmt -w work/a.ptx
 survives check -j1 --format sarif "$examples/bad/register-width.ptx"
+survives diff dense.ptx "$examples/saxpy.ptx"
 survives cfg work/a.ptx
 printf 'define i32 @f(i32 %%a) {\n%%b = add i32 %%a, 1\nret i32 %%b\n}\n' > f.ll
 survives gen f.ll

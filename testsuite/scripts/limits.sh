@@ -1,6 +1,7 @@
 #!/bin/sh
 # Each limit of docs/limits.md: at it a file is handled, and one past it is refused by name.
 . "$(dirname "$0")/common.sh"
+is_sanitized || ulimit -s 256
 
 repeat() { head -c "$2" /dev/zero | tr '\0' "$1"; }
 kernel() { printf '.version 8.0\n.target sm_80\n.entry k() {\n.reg .b32 %%r;\n%s\n}\n' "$1" > k.ptx; }

@@ -18,7 +18,8 @@ cat > numbers.ptx <<'END'
 }
 END
 printf '.version 8.0\n.target sm_80\n.entry k() { MIN.s32 caf\351; }\n' > letters.ptx
-inputs="numbers.ptx letters.ptx $examples/bad/*.ptx"
+echo 'void f(int x) { asm("MIN.s32 %0, %0, 1;" : "+r"(x)); }' > ASM.INL
+inputs="ASM.INL numbers.ptx letters.ptx $examples/bad/*.ptx"
 run_all() {
     "$top_builddir/testsuite/failure/host" $inputs
     for command in "check -Wall" "check --format sarif" fmt normalize "explain min"; do

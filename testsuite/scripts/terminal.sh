@@ -25,6 +25,13 @@ holds out '// \x1B[2J'
 exits 0 ptxkit fmt saxpy.ptx
 holds out "// $escape[2J"
 
+sed "s/, /,/" b8-use.ptx > "$escape[2J.ptx"
+for command in check "check --format github" "fmt --diff" normalize cfg "diff saxpy.ptx" explain; do
+    NO_COLOR=1 script -qec "ptxkit $command ?[[]2J.ptx" /dev/null < /dev/null > out || true
+    lacks out "$escape"
+    holds out '[2J.ptx'
+done
+
 # A file that arrives late makes the run a long one.
 on_terminal 0 "{ sleep 2; cat saxpy.ptx; } | ptxkit check -j1 - saxpy.ptx"
 holds out "1 of 2 files"
