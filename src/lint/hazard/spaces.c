@@ -1,0 +1,229 @@
+#include "lint/hazard/spaces.h"
+
+#include "base/map.h"
+
+/* What an instruction asks of an address. It outlives the function's body. */
+struct demand {
+    const struct signature *signature;
+    struct span span;
+    enum space space; /* that the instruction names */
+    enum access access;
+    bool is_generic;
+    uint32_t next; /* of the same parameter, from 1 */
+};
+
+struct supply {
+    enum space space;
+    bool is_generic;
+    struct span origin;
+};
+
+struct argument {
+    uint64_t parameter;
+    struct supply supply;
+    struct span call;
+};
+
+enum { MAX_DEMANDS = 8 }; /* kept for one parameter */
+
+struct calls {
+    struct map functions;  /* from a name to a number */
+    struct map parameters; /* from parameter_key() to the latest demand, from 1 */
+    VECTOR(struct demand) demands;
+    VECTOR(struct argument) arguments;
+};
+
+static void *new_calls(struct linter *linter)
+{
+    struct calls *calls = ARENA_NEW(&linter->unit->arena, struct calls);
+    calls->functions.job = calls->parameters.job = linter->unit->job;
+    return calls;
+}
+
+static uint64_t parameter_key(struct calls *calls, struct name function, uint32_t position)
+{
+    uint32_t *number = map_slot(&calls->functions, name_key(function));
+    *number = *number ? *number : calls->functions.count;
+    return (uint64_t)*number << 32 | position;
+}
+
+/* Why a generic access cannot go to that space, or null. */
+static const char *refusal(const struct demand *demand, enum space space)
+{
+    enum opcode opcode = demand->signature->opcode;
+    if (space != SPACE_shared &&
+        (opcode == OP_ldmatrix || opcode == OP_stmatrix || opcode == OP_mbarrier))
+        return "it works only on .shared memory";
+    if (demand->access & ACCESS_WRITE && space == SPACE_const)
+        return "that memory is read-only";
+    if (demand->access & ACCESS_WRITE && space == SPACE_param)
+        return "a kernel's parameters are read-only";
+    if (space == SPACE_global)
+        return NULL;
+    if (opcode == OP_ldu || (demand->access == ACCESS_UPDATE && demand->signature->vector))
+        return "it works only on .global memory";
+    if (space != SPACE_shared && (demand->access == ACCESS_UPDATE || opcode == OP_wmma))
+        return "it works only on .global and .shared memory";
+    return NULL;
+}
+
+static void advise(struct unit *unit, struct diagnostic *diagnostic, const struct demand *demand,
+                   const struct supply *supply)
+{
+    const char *space = space_name(supply->space);
+    if (demand->space && demand->space != supply->space)
+        add_help(unit, diagnostic, "name %s here: no cvta leads from one space to another", space);
+    else if (demand->signature->opcode == OP_cvta)
+        add_help(unit, diagnostic, "it needs no conversion: drop this, or turn it round");
+    else if (demand->is_generic)
+        add_help(unit, diagnostic, "name %s here, or convert the address with cvta%s", space,
+                 space);
+    else
+        add_help(unit, diagnostic, "convert the address with cvta.to%s first", space);
+}
+
+/* False if the address suits the instruction. */
+static bool report_misuse(struct unit *unit, const struct demand *demand,
+                          const struct supply *supply, const struct span *call)
+{
+    bool is_other_space = demand->space && demand->space != supply->space;
+    const char *name = demand->signature->mnemonic, *space = space_name(supply->space);
+    const char *why = demand->space || (!supply->is_generic && supply->space != SPACE_global)
+                          ? NULL
+                          : refusal(demand, supply->space);
+    struct diagnostic *diagnostic;
+    if (why) {
+        diagnostic = report(unit, RULE_SPACE_OPERATION, demand->span,
+                            "%s is given an address in %s memory, but %s", name, space, why);
+        add_help(unit, diagnostic, "keep the data in a space that allows this operation");
+    } else if (is_other_space || demand->is_generic != supply->is_generic) {
+        bool is_harmless = !is_other_space && supply->space == SPACE_global;
+        diagnostic = report(unit, is_harmless ? RULE_GLOBAL_CVTA : RULE_ADDRESS_SPACE, demand->span,
+                            "%s needs a %s address, but this is %s %s %s", name,
+                            space_name(demand->is_generic ? SPACE_NONE : demand->space),
+                            supply->is_generic ? "the generic address of" : "a", space,
+                            supply->is_generic ? "memory" : "address");
+        advise(unit, diagnostic, demand, supply);
+    } else {
+        return false;
+    }
+    add_note(unit, diagnostic, supply->origin, "the address gets its space here");
+    if (call)
+        add_note(unit, diagnostic, *call, "and is passed to the function here");
+    return true;
+}
+
+static struct supply supply_of(const struct flow *flow, const struct pointer *pointer)
+{
+    return (struct supply){pointer->space, pointer->is_generic,
+                           step_span(&flow->steps.items[pointer->origin])};
+}
+
+static void remember_demand(struct linter *linter, struct demand demand, uint32_t binding)
+{
+    const struct function *function = linter->flow->function;
+    struct calls *calls = module_fact(linter, new_calls);
+    uint32_t position = binding - 1;
+    if (function->bindings[1].symbol->origin == ORIGIN_RESULT)
+        position -= function->prototype.result_count;
+    uint32_t *latest = map_slot(&calls->parameters, parameter_key(calls, function->name, position));
+    uint32_t count = 0;
+    for (uint32_t at = *latest; at; at = calls->demands.items[at - 1].next) {
+        const struct demand *known = &calls->demands.items[at - 1];
+        if (++count == MAX_DEMANDS || known->signature == demand.signature)
+            return;
+    }
+    demand.next = *latest;
+    *VECTOR_PUSH(linter->unit->job, calls->demands) = demand;
+    *latest = calls->demands.count;
+}
+
+/* The host can give a kernel no address but a global one. */
+static bool check_launch_argument(struct linter *linter, const struct demand *demand,
+                                  const struct pointer *pointer)
+{
+    if (demand->space != SPACE_shared && demand->space != SPACE_local)
+        return true;
+    struct unit *unit = linter->unit;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_SUSPECT_ADDRESS, demand->span,
+               "%s takes this as an address of %s memory, but it comes from the host",
+               demand->signature->mnemonic, space_name(demand->space));
+    add_note(unit, diagnostic, supply_of(linter->flow, pointer).origin, "it is loaded here");
+    add_help(unit, diagnostic, "a kernel's pointer parameters point to .global memory");
+    return false;
+}
+
+static bool check_demand(struct linter *linter, const struct demand *demand,
+                         const struct pointer *pointer)
+{
+    const struct flow *flow = linter->flow;
+    if (pointer->kind == POINTER_PARAMETER && flow->function->is_kernel)
+        return check_launch_argument(linter, demand, pointer);
+    /* A function that tests its argument's space can serve several. */
+    if (pointer->kind == POINTER_PARAMETER && !pointer->field && !flow->has_opcode[OP_isspacep])
+        remember_demand(linter, *demand, pointer->base);
+    if (pointer->kind != POINTER_ADDRESS)
+        return true;
+    if (pointer->is_generic && demand->is_generic && flow->has_opcode[OP_isspacep])
+        return true;
+    /* A function's parameter moves to .local memory when its address is taken. */
+    if (pointer->space == SPACE_param && !flow->function->is_kernel &&
+        (demand->space == SPACE_local || demand->space == SPACE_param || pointer->is_generic))
+        return true;
+    if (pointer->space == demand->space && !pointer->is_generic && !demand->is_generic)
+        return true;
+    struct supply supply = supply_of(flow, pointer);
+    return !report_misuse(linter->unit, demand, &supply, NULL);
+}
+
+bool check_access_space(struct linter *linter, const struct access_site *site)
+{
+    struct demand demand = {site->step->signature, site->operand->span, site->space, site->access,
+                            .is_generic = !site->space};
+    struct pointer pointer = site->pointer;
+    /* ptxas converts a variable that is named in the brackets. */
+    if (operand_names(linter->flow, site->operand, SYMBOL_VARIABLE))
+        pointer.is_generic = demand.is_generic;
+    return check_demand(linter, &demand, &pointer);
+}
+
+bool check_conversion(struct linter *linter, const struct step *step)
+{
+    const struct operand *source = step_operand(step, 1);
+    struct demand demand = {step->signature, source->span, step->signature->spaces[0],
+                            .is_generic = has_modifier(step->signature, MOD_to)};
+    struct pointer pointer = operand_pointer(function_pointers(linter), step, source);
+    return check_demand(linter, &demand, &pointer);
+}
+
+void remember_arguments(struct linter *linter, const struct step *call)
+{
+    const struct flow *flow = linter->flow;
+    const struct operand *list = step_operand(call, call->instruction->operand_count - 1);
+    const struct use *use = step_uses(flow, call), *end = use + step_use_count(call);
+    for (; list->kind == OPERAND_LIST && use < end; use++) {
+        struct pointer pointer = value_pointer(function_pointers(linter), use->value);
+        if (pointer.kind != POINTER_ADDRESS || pointer.space == SPACE_param)
+            continue;
+        struct calls *calls = module_fact(linter, new_calls);
+        uint64_t parameter = parameter_key(calls, step_callee(flow, call)->name,
+                                           (uint32_t)(use->operand - list->items));
+        *VECTOR_PUSH(flow->job, calls->arguments) =
+            (struct argument){parameter, supply_of(flow, &pointer), step_span(call)};
+    }
+}
+
+void lint_passed_addresses(struct linter *linter)
+{
+    struct calls *calls = module_fact(linter, new_calls);
+    for (uint32_t i = 0; i < calls->arguments.count; i++) {
+        const struct argument *argument = &calls->arguments.items[i];
+        uint32_t *latest = map_slot(&calls->parameters, argument->parameter);
+        for (uint32_t at = *latest; at; at = calls->demands.items[at - 1].next)
+            if (report_misuse(linter->unit, &calls->demands.items[at - 1], &argument->supply,
+                              &argument->call) &&
+                argument->supply.space != SPACE_global)
+                *latest = 0;
+    }
+}
