@@ -69,7 +69,7 @@ static void check_alignment(struct linter *linter, const struct access_site *sit
                    site->align, (long long)pointer->offset);
         add_help(unit, diagnostic,
                  "align the offset, which counts bytes, or use narrower accesses");
-    } else if (pointer->base && !pointer->is_passed && base < site->align) {
+    } else if (base && base < site->align && rule_enabled(unit, RULE_UNDERALIGNED_VARIABLE)) {
         diagnostic =
             report(unit, RULE_UNDERALIGNED_VARIABLE, site->operand->span,
                    "%s needs an address that is a multiple of %u, but '%s' is aligned only to %llu",
@@ -201,8 +201,9 @@ void lint_addresses(struct linter *linter)
 {
     const struct flow *flow = linter->flow;
     const struct pointers *pointers = function_pointers(linter);
-    for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
-         step++) {
+    struct list steps = pointer_steps(pointers);
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const struct step *step = &flow->steps.items[steps.items[i]];
         enum opcode opcode = step->signature->opcode;
         if (!step_is_reachable(flow, step))
             continue;

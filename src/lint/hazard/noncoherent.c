@@ -65,7 +65,8 @@ void lint_noncoherent_loads(struct linter *linter)
         const struct step *step = &flow->steps.items[i];
         const struct signature *signature = step->signature;
         if (signature->opcode != OP_ldu &&
-            (signature->opcode != OP_ld || !has_modifier(signature, MOD_nc)))
+            (signature->opcode != OP_ld || signature->spaces[0] != SPACE_global ||
+             !has_modifier(signature, MOD_nc)))
             continue;
         const struct pointers *pointers = function_pointers(linter);
         stores = stores ? stores : find_stores(flow, pointers);

@@ -2,13 +2,15 @@
 
 #include "base/map.h"
 
-enum { ALL_BITS = 64 };
+enum { ALL_BITS = 64, SMALL_KERNEL = 200 /* steps */ };
 
 struct pointers {
     struct propagation propagation;
     struct linter *linter;
     struct pointer *facts;
     const struct map *results;
+    bool *is_followed; /* after the quick search: the values that have a fact */
+    struct list steps; /* see pointer_steps() */
 };
 
 /* From a function's name to twice the space of its result, plus one if that is generic. */
@@ -52,7 +54,9 @@ static uint8_t fewer(unsigned a, unsigned b)
 
 struct pointer value_pointer(const struct pointers *pointers, uint32_t value)
 {
-    return pointers->facts[value].kind ? pointers->facts[value] : opaque(value);
+    bool has_fact =
+        pointers->is_followed ? pointers->is_followed[value] : pointers->facts[value].kind;
+    return has_fact ? pointers->facts[value] : opaque(value);
 }
 
 static struct pointer named_pointer(const struct pointers *pointers, const struct step *step,
@@ -287,25 +291,29 @@ static bool update(struct pointers *pointers, uint32_t value, struct pointer fac
     return changed;
 }
 
-static bool transfer(struct propagation *self, const struct step *step)
+/* Of the step's first write. */
+static struct pointer result_of(const struct pointers *pointers, const struct step *step)
 {
-    struct pointers *pointers = (struct pointers *)self;
     const struct signature *signature = step->signature;
     uint32_t value = step->first_write;
-    for (uint32_t other = value + 1; other < value + step->write_count; other++)
-        pointers->facts[other] = opaque(other);
     if (signature->opcode == OP_call)
-        return update(pointers, value,
-                      step->write_count == 2 ? returned(pointers, step, value) : opaque(value));
-    unsigned bits = type_bits(signature->types[0]);
-    if (bits < 32 || !signature_is_integral(signature) || step->write_count != 1 ||
-        signature->vector || operand_has_items(step_operand(step, 0)) ||
+        return step->write_count == 2 ? returned(pointers, step, value) : opaque(value);
+    if (type_bits(signature->types[0]) < 32 || !signature_is_integral(signature) ||
+        step->write_count != 1 || signature->vector || operand_has_items(step_operand(step, 0)) ||
         (signature->opcode == OP_st && step_operand(step, 0)->offset))
-        return update(pointers, value, opaque(value));
+        return opaque(value);
     struct pointer fact = computed(pointers, step, value);
     if (type_bits(step_operand(step, 0)->type) == 32)
         fact.offset = (int32_t)fact.offset;
-    return update(pointers, value, fact);
+    return fact;
+}
+
+static bool transfer(struct propagation *self, const struct step *step)
+{
+    struct pointers *pointers = (struct pointers *)self;
+    for (uint32_t i = 1; i < step->write_count; i++)
+        pointers->facts[step->first_write + i] = opaque(step->first_write + i);
+    return update(pointers, step->first_write, result_of(pointers, step));
 }
 
 static bool starts_loop(const struct flow *flow, uint32_t block)
@@ -335,20 +343,87 @@ static bool join(struct propagation *self, uint32_t value, uint32_t input)
     return update(pointers, value, fact);
 }
 
-static void *find_pointers(struct linter *linter)
+static void follow_everything(struct pointers *pointers)
 {
-    struct flow *flow = linter->flow;
-    struct pointers *pointers = ARENA_NEW(&flow->arena, struct pointers);
-    *pointers = (struct pointers){{.transfer = transfer, .join = join, .flow = flow},
-                                  linter,
-                                  ARENA_ARRAY(&flow->arena, struct pointer, flow->values.count),
-                                  module_fact(linter, new_results)};
+    struct flow *flow = pointers->propagation.flow;
+    pointers->facts = ARENA_ARRAY(&flow->arena, struct pointer, flow->values.count);
     pointers->facts[UNKNOWN] = opaque(UNKNOWN);
     for (uint32_t i = UNKNOWN + 1;
          i < flow->values.count && flow->values.items[i].kind == VALUE_PARAMETER; i++)
         pointers->facts[i] = passed(flow, flow->values.items[i].reg, 0, 0);
     propagate(&pointers->propagation);
+    uint32_t *steps = new_indexes(&flow->arena, flow->steps.count);
+    for (uint32_t i = 0; i < flow->steps.count; i++)
+        steps[i] = i;
+    pointers->steps = (struct list){steps, flow->steps.count};
+}
+
+static bool is_near_variable(const struct pointers *pointers, const struct step *step)
+{
+    const struct flow *flow = pointers->propagation.flow;
+    for (uint32_t i = step->first_use; i < step[1].first_use; i++)
+        if (pointers->is_followed[flow->uses.items[i].value])
+            return true;
+    enum opcode opcode = step->signature->opcode;
+    if (opcode == OP_call || (opcode == OP_cvta && step->signature->spaces[0] != SPACE_global))
+        return true;
+    if (opcode == OP_st || opcode == OP_red)
+        return operand_names(flow, step_operand(step, 0), SYMBOL_VARIABLE);
+    return (opcode == OP_mov || opcode == OP_cvta || opcode == OP_ld || opcode == OP_atom) &&
+           operand_names(flow, step_operand(step, 1), SYMBOL_VARIABLE);
+}
+
+/* One pass that follows only the addresses of variables, and stops where values merge. */
+static void follow_variables(struct pointers *pointers)
+{
+    struct flow *flow = pointers->propagation.flow;
+    uint32_t *steps = arena_alloc(&flow->arena, flow->steps.count * sizeof *steps), count = 0;
+    pointers->facts = arena_alloc(&flow->arena, flow->values.count * sizeof(struct pointer));
+    pointers->is_followed = ARENA_ARRAY(&flow->arena, bool, flow->values.count);
+    for (uint32_t i = 0; i < flow->steps.count; i++) {
+        const struct step *step = &flow->steps.items[i];
+        if (!is_near_variable(pointers, step))
+            continue;
+        steps[count++] = i;
+        if (step->write_count != 1 || step->signature->opcode == OP_ld)
+            continue;
+
+        struct pointer fact = result_of(pointers, step);
+        pointers->facts[step->first_write] = fact;
+        pointers->is_followed[step->first_write] = fact.kind == POINTER_ADDRESS;
+    }
+    pointers->steps = (struct list){steps, count};
+}
+
+/* Following everything costs half as much as parsing, so large kernels get it only on request. */
+static bool is_worth_everything(const struct linter *linter)
+{
+    static const enum rule thorough[] = {
+        RULE_GLOBAL_CVTA,           RULE_SUSPECT_ADDRESS,        RULE_MAYBE_MISALIGNED,
+        RULE_UNDERALIGNED_VARIABLE, RULE_MAYBE_NONCOHERENT_LOAD, RULE_MAYBE_COPY_IN_FLIGHT};
+    for (size_t i = 0; i < COUNT_OF(thorough); i++)
+        if (rule_enabled(linter->unit, thorough[i]))
+            return true;
+    return !linter->flow->function->is_kernel || linter->flow->has_opcode[OP_call] ||
+           linter->flow->steps.count <= SMALL_KERNEL;
+}
+
+static void *find_pointers(struct linter *linter)
+{
+    struct pointers *pointers = ARENA_NEW(&linter->flow->arena, struct pointers);
+    *pointers = (struct pointers){{.transfer = transfer, .join = join, .flow = linter->flow},
+                                  linter,
+                                  .results = module_fact(linter, new_results)};
+    if (is_worth_everything(linter))
+        follow_everything(pointers);
+    else
+        follow_variables(pointers);
     return pointers;
+}
+
+struct list pointer_steps(const struct pointers *pointers)
+{
+    return pointers->steps;
 }
 
 struct pointers *function_pointers(struct linter *linter)

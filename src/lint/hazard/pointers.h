@@ -47,6 +47,9 @@ struct pointer operand_pointer(const struct pointers *pointers, const struct ste
                                const struct operand *operand);
 struct pointer value_pointer(const struct pointers *pointers, uint32_t value);
 
+/* The steps that may use an address of which something is known. */
+struct list pointer_steps(const struct pointers *pointers);
+
 /* False unless that operand of the step is an address in a state space. */
 bool find_access(const struct pointers *pointers, const struct step *step, uint32_t index,
                  struct access_site *site);

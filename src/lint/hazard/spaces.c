@@ -142,7 +142,8 @@ static void remember_demand(struct linter *linter, struct demand demand, uint32_
 static bool check_launch_argument(struct linter *linter, const struct demand *demand,
                                   const struct pointer *pointer)
 {
-    if (demand->space != SPACE_shared && demand->space != SPACE_local)
+    if ((demand->space != SPACE_shared && demand->space != SPACE_local) ||
+        !rule_enabled(linter->unit, RULE_SUSPECT_ADDRESS))
         return true;
     struct unit *unit = linter->unit;
     struct diagnostic *diagnostic =
@@ -172,6 +173,9 @@ static bool check_demand(struct linter *linter, const struct demand *demand,
         (demand->space == SPACE_local || demand->space == SPACE_param || pointer->is_generic))
         return true;
     if (pointer->space == demand->space && !pointer->is_generic && !demand->is_generic)
+        return true;
+    if (pointer->is_generic && demand->is_generic && !demand->space &&
+        !refusal(demand, pointer->space))
         return true;
     struct supply supply = supply_of(flow, pointer);
     return !report_misuse(linter->unit, demand, &supply, NULL);

@@ -53,9 +53,17 @@ static const struct operand *thread_count(const struct step *step)
                                                                : NULL;
 }
 
-static bool can_meet(const struct signature *a, const struct signature *b)
+static bool can_meet(const struct step *a, const struct step *b)
 {
-    return has_effect(a, EFFECT_barrier) ? has_effect(b, EFFECT_barrier) : a->form == b->form;
+    if (!has_effect(a->signature, EFFECT_barrier) || !has_effect(b->signature, EFFECT_barrier))
+        return a->signature->form == b->signature->form;
+    if (a->instruction->operand_count <= a->write_count ||
+        b->instruction->operand_count <= b->write_count)
+        return true;
+    const struct operand *one = step_operand(a, a->write_count),
+                         *other = step_operand(b, b->write_count);
+    return one->kind != OPERAND_INTEGER || other->kind != OPERAND_INTEGER ||
+           one->bits == other->bits;
 }
 
 /* Whether the threads that go the other way run the same instruction there. */
@@ -67,7 +75,7 @@ static bool has_partner(const struct flow *flow, const struct step *step, uint32
     uint32_t first = flow->blocks.items[is_guard ? step->block : detour].first_step;
     for (uint32_t i = first; i < flow->steps.count && i - first < MAX_SEARCHED; i++) {
         const struct step *other = &flow->steps.items[i];
-        if (other != step && can_meet(other->signature, step->signature) &&
+        if (other != step && can_meet(other, step) &&
             (is_guard ? other->instruction->guard != NULL
                       : dominates(&flow->dominators, detour, other->block)))
             return true;
@@ -100,6 +108,26 @@ static const char *remedy(const struct signature *signature)
     return "take the mask from vote.sync.ballot before the branch, or run this in all its lanes";
 }
 
+static void *find_last_meeting(struct linter *linter)
+{
+    const struct flow *flow = linter->flow;
+    uint32_t *last = ARENA_NEW(&linter->flow->arena, uint32_t);
+    for (uint32_t i = 0; i < flow->steps.count; i++) {
+        const struct step *step = &flow->steps.items[i];
+        if (step->signature->effects & (1 << EFFECT_barrier | 1 << EFFECT_aligned) ||
+            member_mask(step))
+            *last = i;
+    }
+    return last;
+}
+
+/* Whether something later in the text makes threads wait for each other. */
+static bool meets_again(struct linter *linter, const struct step *step)
+{
+    const uint32_t *last = function_fact(linter, find_last_meeting);
+    return step < &linter->flow->steps.items[*last];
+}
+
 /* False if it reported the step. */
 static bool check_certain(struct linter *linter, const struct step *step,
                           const struct meeting *meeting)
@@ -112,17 +140,26 @@ static bool check_certain(struct linter *linter, const struct step *step,
         (!is_aligned && has_partner(linter->flow, step, arrivals.detour)))
         return true;
     bool is_barrier = has_effect(signature, EFFECT_barrier);
+    /* Lanes that go on only to exit do no harm to a mask. */
+    if (!is_barrier && !is_aligned && !meets_again(linter, step))
+        return true;
     struct diagnostic *diagnostic =
         report(linter->unit,
                is_barrier   ? RULE_DIVERGENT_BARRIER
                : is_aligned ? RULE_DIVERGENT_ALIGNED
                             : RULE_MEMBER_MASK,
-               meeting->span, "%s needs %s, but lane %d takes another path", signature->name,
+               meeting->span, "%s needs %s, but lane %d takes another path", signature->mnemonic,
                is_barrier || is_aligned ? "every thread of the warp" : "every lane in its mask",
                __builtin_ctz(missing));
     explain_split(linter, diagnostic, step, arrivals.split);
     add_help(linter->unit, diagnostic, "%s", remedy(signature));
     return false;
+}
+
+static bool names_absent_lane(struct linter *linter, const struct step *step, uint32_t mask)
+{
+    struct arrivals arrivals = step_arrivals(linter, step);
+    return arrivals.lanes && mask & block_shape(linter)->lanes & ~arrivals.lanes;
 }
 
 static void check_possible(struct linter *linter, const struct step *step,
@@ -134,14 +171,15 @@ static void check_possible(struct linter *linter, const struct step *step,
     const struct signature *signature = meeting->signature;
     bool is_aligned = has_effect(signature, EFFECT_aligned);
     struct divergence found = step_divergence(linter, step, meeting->tolerates_less);
-    if (!found.split || (meeting->mask != UINT32_MAX))
+    if (!found.split ||
+        (meeting->mask != UINT32_MAX && !names_absent_lane(linter, step, meeting->mask)))
         return;
     bool may_have_partner = !is_aligned || !step_divergence(linter, step, VARIES_BY_LANE).split;
     if (may_have_partner && has_partner(linter->flow, step, found.detour))
         return;
     struct diagnostic *diagnostic =
         report(unit, found.only_stops ? RULE_EXIT_BEFORE_SYNC : RULE_MAYBE_DIVERGENT, meeting->span,
-               "%s needs every thread of the %s, but some may %s", signature->name,
+               "%s needs every thread of the %s, but some may %s", signature->mnemonic,
                meeting->tolerates_less == VARIES_BY_WARP ? "block" : "warp",
                found.only_stops ? "have left already" : "take another path");
     explain_split(linter, diagnostic, step, found.split);
@@ -211,6 +249,19 @@ static void check_uniform_branch(struct linter *linter, const struct step *step)
     add_help(linter->unit, diagnostic, "remove .uni");
 }
 
+/* Whether the mask is of all the lanes that were active before a branch that may have parted them.
+ */
+static bool is_stale_mask(struct linter *linter, const struct step *step,
+                          const struct operand *mask)
+{
+    const struct step *source = value_step(linter->flow, value_read(linter->flow, step, mask));
+    if (!source || source->signature->opcode != OP_activemask ||
+        !rule_enabled(linter->unit, RULE_MAYBE_DIVERGENT))
+        return false;
+    return !step_divergence(linter, source, VARIES_BY_LANE).split &&
+           step_divergence(linter, step, VARIES_BY_LANE).split;
+}
+
 /* Checks the step's own operands on the way. False if it needs no company that is known. */
 static bool find_meeting(struct linter *linter, const struct step *step, struct meeting *meeting)
 {
@@ -239,6 +290,8 @@ static bool find_meeting(struct linter *linter, const struct step *step, struct 
     const struct operand *mask = member_mask(step);
     if (!mask)
         return has_effect(signature, EFFECT_aligned);
+    if (is_stale_mask(linter, step, mask))
+        return true;
     return constant_value(linter, step, mask, &meeting->mask) &&
            check_mask(linter, step, meeting->mask);
 }

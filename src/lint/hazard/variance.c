@@ -66,6 +66,21 @@ static enum variance index_variance(struct linter *linter, const struct step *st
     return drops_lane ? VARIES_BY_WARP : VARIES_BY_LANE;
 }
 
+/* Whether a setp compares %tid.x with a limit that no thread of the block reaches. */
+static bool is_past_block(struct linter *linter, const struct step *step)
+{
+    const struct step *source =
+        value_step(linter->flow, value_read(linter->flow, step, step_operand(step, 1)));
+    const struct operand *limit = step_operand(step, 2);
+    uint32_t threads = block_shape(linter)->threads;
+    if (!threads || !source || source->signature->opcode != OP_mov ||
+        limit->kind != OPERAND_INTEGER || step->instruction->operand_count != 3 ||
+        !thread_index_of(linter, step_operand(source, 1)))
+        return false;
+    unsigned outcomes = comparison_outcomes(step->signature);
+    return limit->bits >= threads - (!(outcomes & LESS) == !(outcomes & EQUAL));
+}
+
 static struct varying result_variance(const struct variances *variances, const struct step *step)
 {
     const struct flow *flow = variances->propagation.flow;
@@ -85,6 +100,8 @@ static struct varying result_variance(const struct variances *variances, const s
     if (varying.variance > VARIES_BY_WARP &&
         (has_effect(signature, EFFECT_uniform) || is_broadcast))
         varying.variance = VARIES_BY_WARP;
+    if (varying.variance && signature->opcode == OP_setp && is_past_block(variances->linter, step))
+        return (struct varying){0};
     if (varying.variance == VARIES_AS_INDEX)
         varying.variance = index_variance(variances->linter, step);
     if (varying.variance == VARIES_BY_WARP &&
