@@ -21,6 +21,8 @@ static const enum lint_use lint_uses[RULE_COUNT] = {
     [RULE_IMMEDIATE_OVERFLOW] = AS_ASKED,  [RULE_OFFSET_OVERFLOW] = AS_ASKED,
     [RULE_SHIFT_OVERFLOW] = AS_ASKED,      [RULE_FLOAT_LITERAL_WIDTH] = AS_ASKED,
     [RULE_PADDED_FLOAT] = AS_ASKED,        [RULE_B8_STRICT] = AS_ASKED,
+    [RULE_OUT_OF_BOUNDS] = IF_EXACT,       [RULE_MISALIGNED_ADDRESS] = IF_EXACT,
+    [RULE_ADDRESS_SPACE] = IF_EXACT,
 };
 
 void choose_lints(const struct trial *trial, const struct rule_settings *user,

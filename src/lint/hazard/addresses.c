@@ -69,7 +69,8 @@ static void check_alignment(struct linter *linter, const struct access_site *sit
                    site->align, (long long)pointer->offset);
         add_help(unit, diagnostic,
                  "align the offset, which counts bytes, or use narrower accesses");
-    } else if (base && base < site->align && rule_enabled(unit, RULE_UNDERALIGNED_VARIABLE)) {
+    } else if (base && !pointer->is_passed && base < site->align &&
+               rule_enabled(unit, RULE_UNDERALIGNED_VARIABLE)) {
         diagnostic =
             report(unit, RULE_UNDERALIGNED_VARIABLE, site->operand->span,
                    "%s needs an address that is a multiple of %u, but '%s' is aligned only to %llu",
