@@ -55,6 +55,8 @@ static void check_bound_instruction(struct checker *checker, struct instruction 
     check_instruction(&checker->types, instruction);
     if (!instruction->signature)
         checker->body.function->has_errors = true;
+    else if (instruction->signature->has_bank)
+        check_bank_number(checker, instruction->mnemonic_span, instruction->signature->bank);
     else if (instruction->signature->opcode == OP_call)
         check_call(checker, instruction);
     else if (checker->body.has_odd_address || instruction->signature->opcode == OP_cvta)

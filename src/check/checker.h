@@ -150,6 +150,7 @@ struct diagnostic *report_undeclared(struct checker *checker, struct name name, 
 /* declaration.c */
 enum site { SITE_MODULE, SITE_BODY, SITE_KERNEL_PARAMETER, SITE_FUNCTION_PARAMETER };
 bool check_alignment(struct checker *checker, uint64_t align, struct span span);
+bool check_bank_number(struct checker *checker, struct span span, uint64_t bank);
 bool check_shape(struct checker *checker, const struct declaration *declaration);
 bool check_storage(struct checker *checker, const struct declaration *declaration, enum site site);
 void check_attributes(struct checker *checker, const struct attribute *first, enum space space);

@@ -189,17 +189,22 @@ static bool check_tex(struct checker *checker, const struct declaration *declara
     return true;
 }
 
+bool check_bank_number(struct checker *checker, struct span span, uint64_t bank)
+{
+    if (!require_before(checker, 22, span, ".const[bank]", "write plain .const") ||
+        (bank && !require(checker, 15, 0, span, ".const[bank]")))
+        return false;
+    if (bank > LAST_BANK)
+        report(checker->unit, RULE_STATE_SPACE, span, "the constant banks are 0 to %d", LAST_BANK);
+    return bank <= LAST_BANK;
+}
+
 static bool check_bank(struct checker *checker, const struct declaration *declaration)
 {
-    if (!require_before(checker, 22, declaration->span, ".const[bank]", "write plain .const"))
+    if (!check_bank_number(checker, declaration->span, declaration->bank))
         return false;
-    if (!declaration->bank)
-        return true;
-    if (!require(checker, 15, 0, declaration->span, ".const[bank]"))
-        return false;
-    if (declaration->bank > LAST_BANK)
-        return reject_space(checker, declaration, "the constant banks are 0 to 10", NULL);
-    if (declaration->linkage != LINKAGE_EXTERN || !is_unsized(declaration->variables))
+    if (declaration->bank &&
+        (declaration->linkage != LINKAGE_EXTERN || !is_unsized(declaration->variables)))
         return reject_space(checker, declaration,
                             "a constant bank other than 0 holds only .extern arrays without a size",
                             NULL);

@@ -68,7 +68,8 @@ static void describe_form(const struct form *form, struct buffer *out)
     for (enum clause_kind kind = CLAUSE_OPERANDS; kind <= CLAUSE_FORBID; kind++) {
         struct clause_cursor cursor = {0};
         for (const struct clause *clause; (clause = next_clause(form, &cursor));) {
-            if (clause->kind != kind || !can_hold(form, clause->condition) ||
+            bool is_tolerated = kind == CLAUSE_OPERANDS && clause->text;
+            if (clause->kind != kind || is_tolerated || !can_hold(form, clause->condition) ||
                 (kind == CLAUSE_FORBID && !can_hold(form, clause->value)))
                 continue;
             gated |= kind == CLAUSE_NEEDS;

@@ -2,11 +2,25 @@
 
 #include "base/buffer.h"
 
+#include <string.h>
+
 static size_t word_end(const char *text, size_t at, size_t length)
 {
     while (at < length && text[at] != '.' && text[at] != ' ')
         at++;
     return at;
+}
+
+static enum modifier read_word(const char *text, size_t length, struct mnemonic *mnemonic)
+{
+    static const char banked[] = ".const[";
+    size_t at = sizeof banked - 1;
+    if (length <= at + 1 || memcmp(text, banked, at) != 0 || text[length - 1] != ']')
+        return modifier_find(text, length);
+    mnemonic->has_bank = true;
+    for (mnemonic->bank = 0; at < length - 1 && mnemonic->bank <= UINT16_MAX; at++)
+        mnemonic->bank = mnemonic->bank * 10 + (unsigned)(text[at] - '0');
+    return MOD_const;
 }
 
 bool mnemonic_split(const char *text, size_t length, struct mnemonic *mnemonic,
@@ -25,11 +39,20 @@ bool mnemonic_split(const char *text, size_t length, struct mnemonic *mnemonic,
         size_t end = word_end(text, at + 1, length);
         if (places)
             places[mnemonic->count] = (struct word_place){at, end - at};
-        mnemonic->words[mnemonic->count++] = modifier_find(text + at, end - at);
+        mnemonic->words[mnemonic->count++] = read_word(text + at, end - at, mnemonic);
         mnemonic->glued += glued;
         at = end;
     }
     return true;
+}
+
+struct mnemonic mnemonic_without(struct mnemonic mnemonic, unsigned index)
+{
+    mnemonic.glued -= index < mnemonic.glued;
+    mnemonic.count--;
+    for (unsigned i = index; i < mnemonic.count; i++)
+        mnemonic.words[i] = mnemonic.words[i + 1];
+    return mnemonic;
 }
 
 void mnemonic_append(const struct mnemonic *mnemonic, struct buffer *out)

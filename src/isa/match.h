@@ -10,6 +10,8 @@ struct mnemonic {
     unsigned count;
     unsigned glued; /* how many modifiers follow the opcode with no space before them */
     enum modifier words[MAX_MODIFIERS]; /* MOD_NONE for an unknown one */
+    bool has_bank;                      /* .const is written .const[bank], as before ISA 2.2 */
+    unsigned bank;
 };
 
 /* Where a word stands in a mnemonic's text. */
@@ -20,6 +22,8 @@ struct word_place {
 /* False if there are too many modifiers. `places` may be null. */
 bool mnemonic_split(const char *text, size_t length, struct mnemonic *mnemonic,
                     struct word_place places[MAX_MODIFIERS]);
+
+struct mnemonic mnemonic_without(struct mnemonic mnemonic, unsigned index);
 
 struct buffer;
 void mnemonic_append(const struct mnemonic *mnemonic, struct buffer *out);

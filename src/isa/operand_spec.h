@@ -41,16 +41,12 @@ enum __attribute__((packed)) spec_kind {
 };
 
 /* docs/instruction-table.md says what each means. */
-#define TRAIT_LIST(X)                                                                              \
-    X(wider)                                                                                       \
-    X(sink)                                                                                        \
-    X(negatable)                                                                                   \
-    X(special)                                                                                     \
-    X(symbol)                                                                                      \
-    X(selector)                                                                                    \
-    X(braces)                                                                                      \
-    X(unified) X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed)         \
-        X(loose)
+/* clang-format off */
+#define TRAIT_LIST(X) \
+    X(wider) X(sink) X(negatable) X(special) X(symbol) X(selector) X(braces) X(unified) X(mask) \
+    X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed) X(loose) X(truncated) \
+    X(or_predicate)
+/* clang-format on */
 
 enum trait {
 #define X(name) TRAIT_##name,
@@ -67,9 +63,9 @@ struct operand_spec {
     enum access access;
     enum type type;
     enum space space;
-    uint16_t traits;
-    uint16_t count;       /* a vector's elements, or 0 for a scalar; a tuple's or a pair's items */
+    uint32_t traits;
     uint32_t registers;   /* a bit for each register type that fits */
+    uint16_t count;       /* a vector's elements, or 0 for a scalar; a tuple's or a pair's items */
     uint16_t range_count; /* 0: any immediate */
     uint16_t step;        /* an immediate is a multiple of this, if it is not 0 */
     const struct value_range *ranges;

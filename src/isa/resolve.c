@@ -7,6 +7,7 @@
 struct resolver {
     struct arena *arena;
     struct setting setting;
+    const struct mnemonic *written;
     const struct signature **tail;
     /* An operand list is expanded once for each way to keep or drop its optional parts. */
     unsigned kept, choices_met;
@@ -91,13 +92,19 @@ static const struct operand_spec *resolve_operands(struct resolver *resolver, st
 
 static const char *spell(struct arena *arena, const struct mnemonic *mnemonic, unsigned words)
 {
-    size_t length = strlen(opcode_name(mnemonic->opcode));
+    const char *bank = mnemonic->has_bank ? arena_printf(arena, "[%u]", mnemonic->bank) : "";
+    size_t length = strlen(opcode_name(mnemonic->opcode)) + strlen(bank);
     for (unsigned i = 0; i < words; i++)
         length += strlen(modifier_name(mnemonic->words[i]));
     char *text = arena_alloc(arena, length + 1);
     char *end = stpcpy(text, opcode_name(mnemonic->opcode));
-    for (unsigned i = 0; i < words; i++)
+    for (unsigned i = 0; i < words; i++) {
         end = stpcpy(end, modifier_name(mnemonic->words[i]));
+        if (mnemonic->words[i] == MOD_const) {
+            end = stpcpy(end, bank);
+            bank = "";
+        }
+    }
     return text;
 }
 
@@ -106,6 +113,8 @@ static void take_modifiers(struct resolver *resolver, struct signature *signatur
     const struct match *match = resolver->setting.match;
     struct mnemonic mnemonic = match_mnemonic(match);
     unsigned spaces = 0;
+    signature->has_bank = mnemonic.has_bank = resolver->written->has_bank;
+    signature->bank = mnemonic.bank = resolver->written->bank;
     signature->name = spell(resolver->arena, &mnemonic, match_name_length(match));
     signature->mnemonic = spell(resolver->arena, &mnemonic, mnemonic.count);
     for (unsigned i = 0; i < mnemonic.count; i++) {
@@ -167,6 +176,7 @@ static void add_signatures(struct resolver *resolver, struct signature common,
                            const struct clause *operands)
 {
     add_gate(resolver, &common, operands);
+    common.tolerated = operands->text ? table_text + operands->text : NULL;
     unsigned choices = 0;
     for (resolver->kept = 0; !(resolver->kept >> choices); resolver->kept++) {
         struct signature *signature = arena_copy(resolver->arena, &common, sizeof common);
@@ -180,11 +190,11 @@ static void add_signatures(struct resolver *resolver, struct signature common,
     }
 }
 
-static void resolve_match(struct resolver *resolver)
+static void resolve_match(struct resolver *resolver, enum modifier ignored)
 {
     const struct form *form = resolver->setting.match->form;
     struct signature common = {
-        .opcode = (enum opcode)form->opcode, .available = true, .form = form};
+        .opcode = (enum opcode)form->opcode, .available = true, .ignored = ignored, .form = form};
     take_modifiers(resolver, &common);
     take_clauses(resolver, &common);
 
@@ -197,15 +207,71 @@ static void resolve_match(struct resolver *resolver)
         add_signatures(resolver, common, &(struct clause){0});
 }
 
+static bool is_ignored(const struct setting *setting, enum modifier word)
+{
+    const struct form *form = setting->match->form;
+    for (unsigned i = 0; i < form->slots.count; i++)
+        if (list_has(form_slot(form, i)->words, word))
+            return false;
+    struct clause_cursor cursor = {0};
+    for (const struct clause *clause; (clause = next_applying_clause(setting, &cursor));)
+        if (clause->kind == CLAUSE_IGNORES && list_has(clause->operands, word))
+            return true;
+    return false;
+}
+
+/* ptxas sizes a matrix by the type in its place, so a spare one before others must be as wide as
+ * they are. Fragments of 64-bit elements have a fixed size. */
+static bool displaces_types(const struct mnemonic *mnemonic, unsigned index)
+{
+    enum modifier spare = mnemonic->words[index];
+    if ((unsigned)spare >= TYPE_COUNT || type_class((enum type)spare) != CLASS_PACKED)
+        return false;
+    for (unsigned i = index + 1; i < mnemonic->count; i++) {
+        enum modifier word = mnemonic->words[i];
+        unsigned bits = (unsigned)word < TYPE_COUNT ? type_bits((enum type)word) : 0;
+        if (bits && bits != 64 && bits != type_bits((enum type)spare))
+            return true;
+    }
+    return false;
+}
+
+/* Matches the form without the modifiers that it ignores, and gives the first of those. */
+static enum modifier match_ignoring(const struct setting *setting, const struct form *form,
+                                    struct mnemonic mnemonic, struct match *match)
+{
+    enum modifier ignored = MOD_NONE;
+    uint32_t left_over = match_loosely(form, &mnemonic, match);
+    for (unsigned i = mnemonic.count; i-- > 0;) {
+        if (!(left_over >> i & 1))
+            continue;
+        ignored = mnemonic.words[i];
+        if (!is_ignored(setting, ignored) || displaces_types(&mnemonic, i))
+            return MOD_NONE;
+        unsigned glued = mnemonic.glued < i ? mnemonic.glued : i; /* it ends the name */
+        mnemonic = mnemonic_without(mnemonic, i);
+        mnemonic.glued = glued;
+    }
+    return ignored && match_form(form, &mnemonic, match) ? ignored : MOD_NONE;
+}
+
 const struct signature *resolve_mnemonic(struct arena *arena, const struct mnemonic *mnemonic,
                                          const struct platform *platform)
 {
     const struct signature *signatures = NULL;
+    const struct form *begin = forms_begin(mnemonic->opcode), *end = forms_end(mnemonic->opcode);
     struct match match;
-    struct resolver resolver = {.arena = arena, .setting = {&match, platform}, .tail = &signatures};
-    for (const struct form *form = forms_begin(mnemonic->opcode);
-         form < forms_end(mnemonic->opcode); form++)
+    struct resolver resolver = {
+        .arena = arena, .setting = {&match, platform}, .written = mnemonic, .tail = &signatures};
+    for (const struct form *form = begin; form < end; form++)
         if (match_form(form, mnemonic, &match) && !broken_clause(&resolver.setting))
-            resolve_match(&resolver);
+            resolve_match(&resolver, MOD_NONE);
+    if (signatures)
+        return signatures;
+    for (const struct form *form = begin; form < end; form++) {
+        enum modifier ignored = match_ignoring(&resolver.setting, form, *mnemonic, &match);
+        if (ignored && !broken_clause(&resolver.setting))
+            resolve_match(&resolver, ignored);
+    }
     return signatures;
 }

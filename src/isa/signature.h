@@ -19,6 +19,10 @@ struct signature {
     const struct operand_spec *operands;
     const struct signature *next; /* another way to give operands to the same mnemonic */
     bool available;               /* on the platform that it was resolved for */
+    bool has_bank;                /* it is written .const[bank] */
+    enum modifier ignored;        /* the first modifier that is written and has no effect */
+    const char *tolerated;        /* what is wrong with operands that only ptxas takes */
+    unsigned bank;
     const enum named_check *checks;
 
     uint8_t modifier_count, type_count;

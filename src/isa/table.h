@@ -64,7 +64,7 @@ struct operand_rule {
     enum spec_kind kind;
     enum access access;
     bool optional; /* of a pair's second item: the pair may be its first item alone */
-    uint16_t traits;
+    uint32_t traits;
     uint16_t type, count, step, condition; /* expressions; an address's type is its space */
     struct rows ranges;                    /* in table_lists: expressions, low and high in turn */
     struct rows items;
@@ -78,13 +78,14 @@ enum __attribute__((packed)) clause_kind {
     CLAUSE_EFFECTS,
     CLAUSE_CHECK,
     CLAUSE_DIALECT,
+    CLAUSE_IGNORES,
 };
 
 struct clause {
     enum clause_kind kind;
     uint16_t condition;
-    uint16_t value; /* an expression, a set of effects or a named check */
-    struct rows operands;
+    uint16_t value;       /* an expression, a set of effects or a named check */
+    struct rows operands; /* or the modifiers that it ignores, in table_lists */
     uint32_t text;
     struct gate gate;
 };

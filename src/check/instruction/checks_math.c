@@ -36,7 +36,7 @@ bool check_stack_alignment(struct type_checker *checker, struct instruction *ins
     if (instruction->operand_count < 3)
         return true;
     const struct operand *alignment = &instruction->operands[2];
-    uint64_t bytes = alignment->bits;
+    uint32_t bytes = (uint32_t)alignment->bits; /* ptxas drops the high half */
     if (bytes && !(bytes & (bytes - 1)) && bytes <= LARGEST_STACK_ALIGNMENT)
         return true;
     report(checker->unit, RULE_IMMEDIATE_RANGE, alignment->span,

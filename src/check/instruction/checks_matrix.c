@@ -1,6 +1,8 @@
 /* Rules of the wmma, mma and tcgen05 instructions that the table cannot state. */
 #include "check/instruction/named_checks.h"
 
+#include "check/instruction/complaints.h"
+
 #include <inttypes.h>
 
 /* The register that an address is based on, or null. */
@@ -106,6 +108,48 @@ bool check_untyped_multiplicands(struct type_checker *checker, struct instructio
             return false;
         }
     }
+    return true;
+}
+
+/* Where ptxas expands an instruction into others, it meets a vector's elements one by one, and so
+ * finds what it overlooks elsewhere. `suspects` has a bit for each type to look at. */
+static bool check_elements(struct type_checker *checker, const struct instruction *instruction,
+                           uint32_t index, uint32_t suspects)
+{
+    const struct operand *operand = &instruction->operands[index];
+    const struct operand_spec *spec = &instruction->signature->operands[index];
+    bool is_vector = operand->kind == OPERAND_VECTOR;
+    for (uint32_t i = 0; i < (is_vector ? operand->count : 1); i++) {
+        const struct operand *element = is_vector ? &operand->items[i] : operand;
+        const struct binding *binding = &checker->bindings[element->binding];
+        if (element->kind == OPERAND_NAME && binding->kind == SYMBOL_REGISTER &&
+            (suspects & ~spec->registers) >> binding->type & 1) {
+            complain_about_misfit(checker, instruction->signature,
+                                  &(struct misfit){MISFIT_REGISTER, element, spec, NULL});
+            return false;
+        }
+    }
+    return true;
+}
+
+bool check_each_element(struct type_checker *checker, struct instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (!check_elements(checker, instruction, i, UINT32_MAX))
+            return false;
+    return true;
+}
+
+bool check_numeric_result(struct type_checker *checker, struct instruction *instruction)
+{
+    return check_elements(checker, instruction, 0, 1U << TYPE_pred);
+}
+
+bool check_numeric_sources(struct type_checker *checker, struct instruction *instruction)
+{
+    for (uint32_t i = 1; i < instruction->operand_count; i++)
+        if (!check_elements(checker, instruction, i, 1U << TYPE_pred))
+            return false;
     return true;
 }
 

@@ -155,9 +155,10 @@ bool check_converted_variable(struct type_checker *checker, struct instruction *
 }
 
 static bool require_address_bits(struct type_checker *checker,
-                                 const struct instruction *instruction, unsigned bits)
+                                 const struct instruction *instruction, uint32_t count,
+                                 unsigned bits)
 {
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const struct operand *address = &instruction->operands[i];
         const struct binding *base = &checker->bindings[address->binding];
         if (address->kind != OPERAND_ADDRESS || base->kind != SYMBOL_REGISTER ||
@@ -178,12 +179,31 @@ static bool require_address_bits(struct type_checker *checker,
 /* Most instructions extend a narrow address; those that ptxas expands into several do not. */
 bool check_address_width(struct type_checker *checker, struct instruction *instruction)
 {
-    return require_address_bits(checker, instruction, 32);
+    return require_address_bits(checker, instruction, instruction->operand_count, 32);
+}
+
+bool check_first_address_width(struct type_checker *checker, struct instruction *instruction)
+{
+    return require_address_bits(checker, instruction, 1, 32);
 }
 
 bool check_full_address(struct type_checker *checker, struct instruction *instruction)
 {
-    return require_address_bits(checker, instruction, checker->wide_addresses ? 64 : 32);
+    return require_address_bits(checker, instruction, instruction->operand_count,
+                                checker->wide_addresses ? 64 : 32);
+}
+
+/* The manual allows a variable, but ptxas fails on the code that it expands the instruction to. */
+bool check_register_address(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct operand *address = &instruction->operands[0];
+    const struct symbol *variable = variable_in(checker, address);
+    if (!variable)
+        return true;
+    struct diagnostic *diagnostic =
+        report(checker->unit, RULE_BAD_ADDRESS, address->span, "%s needs its address in a register",
+               instruction->signature->mnemonic);
+    return explain_variable(checker, diagnostic, variable, "take its address with mov first");
 }
 
 bool check_vector_result(struct type_checker *checker, struct instruction *instruction)

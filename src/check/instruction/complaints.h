@@ -15,10 +15,19 @@ void complain_about_mnemonic(struct type_checker *checker, const struct instruct
 void complain_about_operands(struct type_checker *checker, struct instruction *instruction,
                              const struct signature *signatures);
 
+/* Warns that ptxas takes the instruction only because it checks too little. */
+void complain_about_leniency(struct type_checker *checker, const struct instruction *instruction);
+
 void complain_about_misfit(struct type_checker *checker, const struct signature *signature,
                            const struct misfit *misfit);
 
+/* The same as a warning, for a misfit that ptxas overlooks. */
+void complain_about_overlooked(struct type_checker *checker, const struct signature *signature,
+                               const struct misfit *misfit);
+
 void complain_about_guard(struct type_checker *checker, const struct operand *guard);
+
+#define LENIENCY_HELP "ptxas takes this, but the ISA gives it no meaning"
 
 /* How to write with 16-bit registers what was written with 8-bit ones. */
 #define B8_ADVICE "keep bytes in .b16 registers: ld.u8 and cvt.u16.u8 widen one, st.u8 stores it"

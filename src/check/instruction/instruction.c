@@ -37,19 +37,47 @@ static const struct signature *signatures_of(struct type_checker *checker, uint3
     return checker->resolutions.items[atom].signatures;
 }
 
-static bool operands_fit(const struct type_checker *checker, struct instruction *instruction,
-                         const struct signature *signature)
+static inline bool operands_fit(const struct type_checker *checker, struct instruction *instruction,
+                                const struct signature *signature, struct misfit *misfit)
 {
-    struct misfit misfit;
+    if (signature->operand_count != instruction->operand_count || !signature->available)
+        return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         struct operand *operand = &instruction->operands[i];
         const struct operand_spec *spec = &signature->operands[i];
         bool is_scalar = spec->kind <= SPEC_REGISTER && !spec->count;
         if (!(is_scalar && plain_register_fits(checker->bindings, operand, spec)) &&
-            !operand_fits(checker, operand, spec, &misfit))
+            !operand_fits(checker, operand, spec, misfit))
             return false;
     }
     return true;
+}
+
+static bool writes_memory(const struct signature *signature)
+{
+    for (uint32_t i = 0; i < signature->operand_count; i++)
+        if (signature->operands[i].kind == SPEC_ADDRESS &&
+            signature->operands[i].access & ACCESS_WRITE)
+            return true;
+    return false;
+}
+
+/* The signature that fits if one overlooks what ptxas does, and what that is. */
+static const struct signature *fit_leniently(struct type_checker *checker,
+                                             struct instruction *instruction,
+                                             const struct signature *signature,
+                                             struct misfit *overlooked)
+{
+    for (; signature; signature = signature->next) {
+        struct misfit misfit;
+        operands_fit(checker, instruction, signature, overlooked);
+        checker->leniency = writes_memory(signature) ? LENIENCY_STORE : LENIENCY_FULL;
+        bool fits = operands_fit(checker, instruction, signature, &misfit);
+        checker->leniency = LENIENCY_NONE;
+        if (fits)
+            break;
+    }
+    return signature;
 }
 
 static bool passes_named_check(struct type_checker *checker, struct instruction *instruction,
@@ -83,9 +111,12 @@ void check_instruction(struct type_checker *checker, struct instruction *instruc
     bool guard_is_right = !instruction->guard || check_guard(checker, instruction->guard);
     const struct signature *signatures = signatures_of(checker, instruction->mnemonic);
     const struct signature *signature = signatures;
-    while (signature && !(signature->operand_count == instruction->operand_count &&
-                          signature->available && operands_fit(checker, instruction, signature)))
+    struct misfit misfit;
+    while (signature && !operands_fit(checker, instruction, signature, &misfit))
         signature = signature->next;
+    bool fits_strictly = signature;
+    if (!fits_strictly)
+        signature = fit_leniently(checker, instruction, signatures, &misfit);
 
     instruction->signature = signature;
     if (!signatures)
@@ -97,4 +128,8 @@ void check_instruction(struct type_checker *checker, struct instruction *instruc
         is_right = passes_named_check(checker, instruction, signature->checks[i]);
     if (!is_right)
         instruction->signature = NULL;
+    else if (!fits_strictly)
+        complain_about_overlooked(checker, signature, &misfit);
+    else if (signature->ignored || signature->tolerated)
+        complain_about_leniency(checker, instruction);
 }

@@ -5,12 +5,17 @@
 #include "ast/ast.h"
 #include "base/unit.h"
 
+/* ptxas overlooks some wrong operands. A predicate has 32 bits to it, but it cannot store one. */
+enum leniency { LENIENCY_NONE, LENIENCY_STORE, LENIENCY_FULL };
+
 struct type_checker {
     struct unit *unit;
     struct platform platform;
     const struct binding *bindings; /* of the function at hand; the caller keeps it current */
     bool independent_textures;      /* .target texmode_independent */
     bool wide_addresses;            /* .address_size 64 */
+
+    enum leniency leniency; /* strict, except during a second try at some operands */
 
     /* The caller sets these two, the second to null, at the start of each function. */
     bool in_kernel;

@@ -67,15 +67,6 @@ static const char *spell_choices(struct inquiry *inquiry, const struct choices *
     return take_scratch(inquiry);
 }
 
-static struct mnemonic without(struct mnemonic mnemonic, unsigned index)
-{
-    mnemonic.glued -= index < mnemonic.glued;
-    mnemonic.count--;
-    for (unsigned i = index; i < mnemonic.count; i++)
-        mnemonic.words[i] = mnemonic.words[i + 1];
-    return mnemonic;
-}
-
 static struct mnemonic with(struct mnemonic mnemonic, unsigned index, enum modifier word)
 {
     for (unsigned i = mnemonic.count++; i > index; i--)
@@ -303,7 +294,7 @@ static bool complain_about_order(struct inquiry *inquiry)
     for (unsigned from = mnemonic->count; from-- > 0;) {
         enum modifier word = mnemonic->words[from];
         for (unsigned to = 0; to < mnemonic->count; to++) {
-            struct mnemonic moved = with(without(*mnemonic, from), to, word);
+            struct mnemonic moved = with(mnemonic_without(*mnemonic, from), to, word);
             if (passes_its_like(mnemonic, from, to) || !is_legal(inquiry, moved))
                 continue;
             suggest(inquiry,
@@ -328,7 +319,7 @@ static bool share_a_slot(enum opcode opcode, enum modifier a, enum modifier b)
 static void complain_about_extra_word(struct inquiry *inquiry, unsigned index)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
-    struct mnemonic rest = without(*mnemonic, index);
+    struct mnemonic rest = mnemonic_without(*mnemonic, index);
     enum modifier word = mnemonic->words[index], rival = MOD_NONE;
     for (unsigned i = 0; i < rest.count; i++)
         if (rest.words[i] == word || (!rival && share_a_slot(rest.opcode, word, rest.words[i])))
@@ -369,7 +360,7 @@ static bool complain_about_wrong_word(struct inquiry *inquiry, unsigned index)
     for (size_t i = 0; i < legal.count; i++)
         if (is_type(word) || !inquiry->vocabulary[word] ||
             share_a_slot(inquiry->mnemonic.opcode, word, legal.words[i]) ||
-            !is_legal(inquiry, without(inquiry->mnemonic, index)))
+            !is_legal(inquiry, mnemonic_without(inquiry->mnemonic, index)))
             legal.words[alike++] = legal.words[i];
     legal.count = alike;
     if (!legal.count)
@@ -394,6 +385,17 @@ static bool complain_about_wrong_word(struct inquiry *inquiry, unsigned index)
     return true;
 }
 
+static struct mnemonic in_table_order(const struct inquiry *inquiry, struct mnemonic legal)
+{
+    struct match match;
+    struct setting setting = {&match, inquiry->platform};
+    for (const struct form *form = forms_begin(legal.opcode); form < forms_end(legal.opcode);
+         form++)
+        if (match_form(form, &legal, &match) && !broken_clause(&setting))
+            return match_mnemonic(&match);
+    return legal;
+}
+
 static bool complain_about_missing_word(struct inquiry *inquiry)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
@@ -403,7 +405,8 @@ static bool complain_about_missing_word(struct inquiry *inquiry)
         for (unsigned i = 0; inquiry->vocabulary[word] && i <= mnemonic->count; i++) {
             struct mnemonic longer = with(*mnemonic, is_type(word) ? mnemonic->count - i : i, word);
             if (is_legal(inquiry, longer)) {
-                example = !legal.count || word == MOD_rn || word == MOD_lo ? longer : example;
+                if (!legal.count || word == MOD_rn || word == MOD_lo)
+                    example = in_table_order(inquiry, longer);
                 legal.words[legal.count++] = word;
                 break;
             }
@@ -440,13 +443,13 @@ static bool complain_about_one_word(struct inquiry *inquiry)
     for (unsigned i = 0; i < mnemonic->count; i++) {
         if (inquiry->vocabulary[mnemonic->words[i]])
             continue;
-        if (!is_legal(inquiry, without(*mnemonic, i)))
+        if (!is_legal(inquiry, mnemonic_without(*mnemonic, i)))
             return complain_about_wrong_word(inquiry, i);
         complain_about_extra_word(inquiry, i);
         return true;
     }
     for (unsigned i = mnemonic->count; i-- > 0;) {
-        if (is_legal(inquiry, without(*mnemonic, i))) {
+        if (is_legal(inquiry, mnemonic_without(*mnemonic, i))) {
             complain_about_extra_word(inquiry, i);
             return true;
         }

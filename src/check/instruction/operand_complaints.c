@@ -318,6 +318,28 @@ void complain_about_misfit(struct type_checker *checker, const struct signature 
     note_declaration(checker, about(&complaint, misfit), operand);
 }
 
+void complain_about_overlooked(struct type_checker *checker, const struct signature *signature,
+                               const struct misfit *misfit)
+{
+    struct unit *unit = checker->unit;
+    const struct operand *operand = misfit->operand;
+    const char *is = found(checker, operand);
+    struct diagnostic *diagnostic;
+    if (misfit->other)
+        diagnostic =
+            report(unit, RULE_UNDEFINED_OPERANDS, operand->span,
+                   "one vector should not hold %s and %s", found(checker, misfit->other), is);
+    else if (misfit->reason == MISFIT_BASE)
+        diagnostic = report(unit, RULE_UNDEFINED_OPERANDS, operand->span,
+                            "this address should be in an integer register");
+    else
+        diagnostic = report(unit, RULE_UNDEFINED_OPERANDS, operand->span,
+                            "%s should have %s here, but this is %s", signature->mnemonic,
+                            wanted(&(struct complaint){.unit = unit, .spec = misfit->spec}), is);
+    note_declaration(checker, diagnostic, operand);
+    add_help(unit, diagnostic, LENIENCY_HELP);
+}
+
 void complain_about_guard(struct type_checker *checker, const struct operand *guard)
 {
     if (count_hidden_error(checker->unit))

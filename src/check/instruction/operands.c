@@ -40,6 +40,18 @@ static bool is_source(const struct operand_spec *spec)
     return spec->access == ACCESS_READ;
 }
 
+static bool counts_as_word(const struct fitting *fitting, enum type type)
+{
+    enum leniency needed = is_source(fitting->spec) ? LENIENCY_FULL : LENIENCY_STORE;
+    return type == TYPE_pred && fitting->checker->leniency >= needed;
+}
+
+static bool passes_for_word(const struct fitting *fitting, enum type type)
+{
+    return counts_as_word(fitting, type) && has_trait(fitting->spec, TRAIT_or_predicate) &&
+           fitting->spec->type == TYPE_b32;
+}
+
 static bool has_component_selector(const struct fitting *fitting, const struct operand *operand)
 {
     const struct atom *selector = atom_at(&fitting->checker->unit->names, operand->selector);
@@ -89,6 +101,9 @@ static bool scalar_name_fits(const struct fitting *fitting, const struct operand
         return miss(fitting, operand, MISFIT_KIND);
     switch (binding->kind) {
     case SYMBOL_REGISTER:
+        if (passes_for_word(fitting, binding->type))
+            return selector_fits(fitting, operand) &&
+                   require(fitting, operand, is_source(spec) || !operand->flags, MISFIT_PREFIX);
         return selector_fits(fitting, operand) &&
                require(fitting, operand, takes_register(spec, binding->type), MISFIT_REGISTER) &&
                prefix_fits(fitting, operand);
@@ -149,6 +164,8 @@ static bool literal_suits(enum type type, enum operand_kind kind)
 static bool in_range(const struct operand_spec *spec, int64_t value)
 {
     bool listed = !spec->range_count;
+    if (has_trait(spec, TRAIT_truncated))
+        value = (uint32_t)value;
     for (unsigned i = 0; i < spec->range_count; i++)
         listed |= value >= spec->ranges[i].low && value <= spec->ranges[i].high;
     return listed && (!spec->step || value % spec->step == 0);
@@ -176,7 +193,8 @@ static bool base_fits(const struct fitting *fitting, struct operand *operand)
         return miss(fitting, operand, MISFIT_UNKNOWN_NAME);
     bool is_number = binding->kind <= SYMBOL_SPECIAL && !binding->vector &&
                      is_integral(binding->type) && type_bits(binding->type) <= 64;
-
+    if (fitting->checker->leniency && has_trait(fitting->spec, TRAIT_any_space))
+        is_number |= binding->kind == SYMBOL_REGISTER && type_bits(binding->type) <= 64;
     return require(fitting, operand, is_number || binding->kind == SYMBOL_VARIABLE, MISFIT_BASE);
 }
 
@@ -254,10 +272,11 @@ static enum type element_type(const struct fitting *fitting, const struct operan
 }
 
 /* ptxas gives a vector one type, and that is what must fit. Elements of different types make it
- * .bN, except that integers and floats do not mix. */
+ * .bN, except that some cannot be neighbours. */
 struct merged_elements {
     enum type type;
-    const struct operand *typed, *integer, *floating, *literal;
+    const struct operand *typed, *literal;
+    bool has_any_width; /* ptxas compares widths with the first element's, and a literal has none */
 };
 
 static bool mixes_badly(const struct fitting *fitting, const struct operand *element,
@@ -268,11 +287,25 @@ static bool mixes_badly(const struct fitting *fitting, const struct operand *ele
     return false;
 }
 
-/* .f16x2 goes only with itself and .b32, and a special register with no literal. */
+static enum type_class element_class(const struct fitting *fitting, const struct operand *element)
+{
+    if (operand_is_literal(element))
+        return element->kind == OPERAND_INTEGER ? CLASS_SIGNED : CLASS_FLOAT;
+    const struct binding *binding = binding_of(fitting, element);
+    if (binding->kind == SYMBOL_SPECIAL && binding->type != TYPE_pred)
+        return CLASS_BITS;
+    return type_is_integer(binding->type) ? CLASS_SIGNED : type_class(binding->type);
+}
+
+/* Classes mix only with bits. .f16x2 goes only with itself and .b32, and a special register with
+ * no literal. */
 static bool keeps_apart(const struct fitting *fitting, const struct operand *a,
                         const struct operand *b)
 {
-    if (!a || !b || a->kind != OPERAND_NAME)
+    enum type_class own = element_class(fitting, a), other = element_class(fitting, b);
+    if (own != other && own != CLASS_BITS && other != CLASS_BITS)
+        return true;
+    if (a->kind != OPERAND_NAME)
         return false;
     const struct binding *binding = binding_of(fitting, a);
     if (operand_is_literal(b))
@@ -280,31 +313,31 @@ static bool keeps_apart(const struct fitting *fitting, const struct operand *a,
     return binding->type == TYPE_f16x2 && binding_of(fitting, b)->type == TYPE_f32;
 }
 
+static unsigned element_bits(const struct fitting *fitting, enum type type)
+{
+    return counts_as_word(fitting, type) ? 32 : type_bits(type);
+}
+
 static bool merge_element(const struct fitting *fitting, const struct operand *element,
                           struct merged_elements *merged)
 {
-    bool is_integer = element->kind == OPERAND_INTEGER, is_float = !is_integer;
     if (operand_is_literal(element)) {
+        merged->has_any_width |= !merged->typed && fitting->checker->leniency;
         merged->literal = merged->literal ? merged->literal : element;
-        if (!literal_fits(fitting, element, false))
-            return false;
-    } else {
-        enum type type = element_type(fitting, element);
-        if (!type)
-            return false;
-        if (merged->typed && type_bits(type) != type_bits(merged->type))
-            return mixes_badly(fitting, element, merged->typed);
-        bool alike = !merged->typed || merged->type == type;
-        merged->type = alike ? type : type_of_class(CLASS_BITS, type_bits(type));
-        merged->typed = merged->typed ? merged->typed : element;
-        is_integer = type_is_integer(type);
-        is_float = type_class(type) == CLASS_FLOAT;
+        return literal_fits(fitting, element, false);
     }
-    const struct operand *opposite = is_integer ? merged->floating : merged->integer;
-    if ((is_integer || is_float) && opposite)
-        return mixes_badly(fitting, element, opposite);
-    merged->integer = is_integer ? element : merged->integer;
-    merged->floating = is_float ? element : merged->floating;
+    enum type type = element_type(fitting, element);
+    if (!type)
+        return false;
+    unsigned bits = element_bits(fitting, type);
+    if (!merged->typed) {
+        merged->typed = element;
+        merged->type = type;
+    } else if (bits != element_bits(fitting, merged->type) && !merged->has_any_width) {
+        return mixes_badly(fitting, element, merged->typed);
+    } else if (type != merged->type) {
+        merged->type = type_of_class(CLASS_BITS, bits);
+    }
     return true;
 }
 
@@ -340,17 +373,22 @@ static bool elements_fit(const struct fitting *fitting, struct operand *vector)
         element->access = spec->access;
         element->type = spec->type;
         if (element->kind != OPERAND_SINK) {
-            if (keeps_apart(fitting, element, previous) || keeps_apart(fitting, previous, element))
-                return mixes_badly(fitting, element, previous);
             if (!merge_element(fitting, element, &merged))
                 return false;
+            if (previous && (keeps_apart(fitting, element, previous) ||
+                             keeps_apart(fitting, previous, element)))
+                return mixes_badly(fitting, element, previous);
             previous = element;
         } else if (!has_trait(spec, TRAIT_sink)) {
             return miss(fitting, element, MISFIT_SINK);
         }
     }
-    if (merged.typed)
-        return require(fitting, merged.typed, merged_type_fits(spec, &merged), MISFIT_REGISTER);
+    if (has_trait(spec, TRAIT_exact) && type_bits(merged.type) != 64)
+        merged.has_any_width = false;
+    if (merged.typed && !merged.has_any_width)
+        return require(fitting, merged.typed,
+                       merged_type_fits(spec, &merged) || passes_for_word(fitting, merged.type),
+                       MISFIT_REGISTER);
     if (merged.literal)
         return literal_fits(fitting, merged.literal, true);
     return miss(fitting, vector, MISFIT_SINK);
@@ -449,6 +487,8 @@ static bool bare_address_fits(const struct fitting *fitting, struct operand *ope
                               const struct operand_spec *spec)
 {
     const struct binding *binding = binding_of(fitting, operand);
+    if (has_trait(spec, TRAIT_loose) && binding->kind == SYMBOL_SPECIAL && spec == fitting->spec)
+        return miss(fitting, operand, MISFIT_SPECIAL);
     if (!has_trait(spec, TRAIT_loose) || binding->kind != SYMBOL_REGISTER || binding->vector)
         return fits_as(fitting, operand, OPERAND_ADDRESS, spec);
     operand->access = ACCESS_READ;
@@ -494,6 +534,9 @@ bool operand_fits(const struct type_checker *checker, struct operand *operand,
     case SPEC_ADDRESS:
         if (is_bare_name && has_trait(spec, TRAIT_loose))
             return bare_address_fits(&fitting, operand, spec);
+        if (checker->leniency && has_trait(spec, TRAIT_loose) && operand_is_literal(operand) &&
+            operand->kind != OPERAND_INTEGER)
+            return true;
         return address_fits(&fitting, operand);
     case SPEC_TUPLE:
     case SPEC_PAIR:

@@ -85,6 +85,8 @@ static void complain_about_count(struct type_checker *checker,
     uint32_t given = instruction->operand_count, counts = 0;
     const struct signature *nearest = signatures;
     for (const struct signature *signature = signatures; signature; signature = signature->next) {
+        if (signature->tolerated)
+            continue;
         counts |= UINT32_C(1) << signature->operand_count;
         if (llabs((long long)signature->operand_count - given) <
             llabs((long long)nearest->operand_count - given))
@@ -120,7 +122,8 @@ void complain_about_operands(struct type_checker *checker, struct instruction *i
         if (signature->operand_count != instruction->operand_count)
             continue;
         struct attempt attempt = try_signature(checker, instruction, signature);
-        if (is_nearer(&attempt, &nearest))
+        /* What only ptxas takes is no model to correct a mistake by. */
+        if (!(signature->tolerated && attempt.misses) && is_nearer(&attempt, &nearest))
             nearest = attempt;
     }
     if (nearest.signature && !nearest.misses && nearest.signature->available)
@@ -134,4 +137,26 @@ void complain_about_operands(struct type_checker *checker, struct instruction *i
         complain_about_misfit(checker, nearest.signature, &nearest.first);
     else
         complain_about_count(checker, instruction, signatures);
+}
+
+void complain_about_leniency(struct type_checker *checker, const struct instruction *instruction)
+{
+    struct unit *unit = checker->unit;
+    const struct signature *signature = instruction->signature;
+    if (signature->ignored) {
+        struct diagnostic *diagnostic = report(unit, RULE_IGNORED_MODIFIER,
+                                               modifier_span(unit, instruction, signature->ignored),
+                                               "%s has no use for '%s'; ptxas ignores it",
+                                               signature->name, modifier_name(signature->ignored));
+        add_help(unit, diagnostic, "write %s", signature->mnemonic);
+        add_fix(unit, diagnostic, instruction->mnemonic_span, signature->mnemonic, FIX_GUESS);
+    }
+    if (signature->tolerated) {
+        struct span span = {instruction->operands[0].span.begin,
+                            instruction->operands[instruction->operand_count - 1].span.end};
+        add_help(unit,
+                 report(unit, RULE_UNDEFINED_OPERANDS, span, "%s: %s", signature->mnemonic,
+                        signature->tolerated),
+                 LENIENCY_HELP);
+    }
 }

@@ -58,7 +58,7 @@ static bool read_trait(struct compiler *compiler, struct operand_rule *rule)
     struct tokens *tokens = &compiler->tokens;
     for (unsigned i = 0; i < COUNT_OF(trait_names); i++) {
         if (accept(tokens, trait_names[i])) {
-            rule->traits |= (uint16_t)(1U << i);
+            rule->traits |= 1U << i;
             return true;
         }
     }

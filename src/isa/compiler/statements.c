@@ -64,6 +64,12 @@ static bool read_clause(struct compiler *compiler, struct clause *clause)
         clause->operands = read_operands(compiler);
         if (accept(tokens, "with"))
             clause->gate = read_gate(compiler);
+        if (accept(tokens, "tolerated"))
+            clause->text = read_text(compiler);
+    } else if (accept(tokens, "ignores")) {
+        clause->kind = CLAUSE_IGNORES;
+        struct word_list words = read_words(compiler);
+        clause->operands = add_list(compiler, &words);
     } else if (accept(tokens, "needs")) {
         clause->kind = CLAUSE_NEEDS;
         clause->gate = read_gate(compiler);
