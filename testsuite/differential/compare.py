@@ -5,7 +5,6 @@ Run it from the build directory. It prints each disagreement that known-differen
 list, and fails if there is one.
 """
 import argparse
-import collections
 import os
 import pathlib
 import random
@@ -16,76 +15,10 @@ import tempfile
 import time
 
 sys.dont_write_bytecode = True
-from edits import REGISTER, Editor
+from edits import Editor
+from judges import Case, Ptxas, Ptxkit
 
-HEADER_LINES = 2
-PTXKIT_BATCH = 45  # two errors each stay under the number that one file shows
-PTXAS_BATCH = 250  # a syntax error stops ptxas, and the rest of its batch must be sent again
-Case = collections.namedtuple("Case", "version target statement")
-
-
-def module(cases):
-    """One kernel a line, so that statements cannot affect each other."""
-    version, target, _ = cases[0]
-    wide = ".address_size 64" if version >= 23 else ""
-    lines = [f".version {version // 10}.{version % 10} .target {target} {wide}",
-             ".global .align 16 .b8 gvar[256]; .const .align 16 .b8 cvar[256];"]
-    for number, case in enumerate(cases):
-        counts = collections.Counter()
-        for prefix, index in REGISTER.findall(case.statement):
-            counts[prefix] = max(counts[prefix], int(index) + 1)
-        declared = [f".reg .{'pred' if p == 'p' else p[:-1]} %{p}<{n}>;" for p, n in counts.items()]
-        declared += [f".{s} .align 16 .b8 {s[0]}var[256];" for s in ("shared", "local") if s[0] + "var" in case.statement]
-        lines.append(f".entry k{number}(.param .align 16 .b8 pvar[64]) {{ {' '.join(declared)} {case.statement} done: ret; }}")
-    return "\n".join(lines) + "\n"
-
-
-def batches(cases, size):
-    groups = collections.defaultdict(list)
-    for case in cases:
-        groups[case.version, case.target].append(case)
-    return [group[i : i + size] for group in groups.values() for i in range(0, len(group), size)]
-
-
-def ask_ptxkit(program, cases, scratch):
-    files = {str(scratch / f"{i}.ptx"): batch for i, batch in enumerate(batches(cases, PTXKIT_BATCH))}
-    for path, batch in files.items():
-        pathlib.Path(path).write_text(module(batch))
-    result = subprocess.run([program, "check", "-w", "-Wno-legacy-ptx", *files], capture_output=True, text=True)
-    if result.returncode not in (0, 1):
-        sys.exit(f"ptxkit exited with {result.returncode}: {result.stderr[-300:]}")
-    errors = {}
-    for path, line, message in re.findall(r"^(\S+):(\d+):\d+: error: (.*)", result.stderr, re.M):
-        index = int(line) - HEADER_LINES - 1
-        for case in files[path][index : index + 1] if index >= 0 else files[path]:
-            errors.setdefault(case, message)
-    return errors
-
-
-def ask_ptxas(program, cases, scratch, architecture):
-    """ptxas's first message for each case that it rejects."""
-    version, target, _ = cases[0]
-    number = int(target[3:].rstrip("af"))
-    arch = "75" if number < 75 else target[3:].replace("101", "110")
-    path = scratch / "ptxas.ptx"
-    path.write_text(module(cases))
-    command = [program, *["-c"] * (version >= 31), f"-arch={architecture}_{arch}", "-o", os.devnull, path]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    errors, untried = {}, []
-    for line, severity, message in re.findall(r"ptxas\.ptx, line (\d+); (error|fatal) *: (.*)", result.stderr):
-        index = int(line) - HEADER_LINES - 1
-        if 0 <= index < len(cases):
-            errors.setdefault(cases[index], message)
-            untried = cases[index + 1 :] if severity == "fatal" else []
-    if result.returncode < 0 or (result.returncode and not errors):
-        if len(cases) == 1:
-            return errors or {cases[0]: (re.findall(r"(?:error|fatal) *: *(.*)", result.stderr) or ["crash"])[0]}
-        middle = len(cases) // 2
-        return ask_ptxas(program, cases[:middle], scratch, architecture) | ask_ptxas(program, cases[middle:], scratch, architecture)
-    # Some instructions are macros. An error in one has the macro's line, and may hide the rest.
-    if errors and (architecture == "sm" or re.search(r"^ptxas <.*; (error|fatal)", result.stderr, re.M)):
-        untried = [case for case in cases if case not in errors]
-    return errors | (ask_ptxas(program, untried, scratch, architecture) if untried else {})
+SAMPLER = re.compile(r"\[%\w+, %\w+, ")
 
 
 def pick_platform(chance, versions, targets, oldest, excluded):
@@ -111,9 +44,13 @@ def generate(options):
     rows = [row.split("\t") for row in rows]
     chance = random.Random(options.seed)
     editor = Editor(chance, modifiers.split(), [row[2] for row in rows])
-    cases = (Case(*pick_platform(chance, versions, targets, int(oldest), int(excluded)), editor.edit(mnemonic, operands))
-             for oldest, excluded, mnemonic, operands in rows)
-    return list(dict.fromkeys(cases))[: options.count]
+    cases = {}
+    for oldest, excluded, mnemonic, operands in rows:
+        version, target = pick_platform(chance, versions, targets, int(oldest), int(excluded))
+        if mnemonic.startswith(("tex", "tld4")) and chance.random() < (0.9 if SAMPLER.search(operands) else 0.1):
+            target += ",texmode_independent"
+        cases[Case(version, target, editor.edit(mnemonic, operands))] = None
+    return list(cases)[: options.count]
 
 
 def describe(case, ours, theirs):
@@ -130,36 +67,44 @@ def known_differences():
     return lambda description: any(pattern.search(description) for pattern in patterns)
 
 
+def disagreements(cases, ptxkit, ptxas, compile_all):
+    """A description of each, and how many of the cases are valid. Only a compile settles one."""
+    ours, theirs = ptxkit.check(cases), ptxas.parse(cases)
+    theirs |= ptxas.compile([case for case in cases if case in ours and case not in theirs])
+    if compile_all:
+        theirs |= ptxas.compile([case for case in cases if case not in ours and case not in theirs])
+    # What ptxas makes of one kernel can depend on the others, so each doubt ends with a run alone.
+    doubted = {case for case in cases if (case in ours) != (case in theirs)}
+    theirs = {case: error for case, error in theirs.items() if case not in doubted} | ptxas.compile(doubted, size=1)
+    found = [describe(case, ours, theirs) for case in cases if (case in ours) != (case in theirs)]
+    return sorted(found, key=lambda text: (text[:16], text.split()[4])), len(cases) - len(theirs)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opcodes", nargs="*", help="only these opcodes")
     parser.add_argument("--count", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=int(time.time()))
     parser.add_argument("--compile", action="store_true", help="also compile all that both accept (slow)")
-    parser.add_argument("--confirm", type=int, default=200, help="how many disagreements to compile alone")
+    parser.add_argument("--show-known", action="store_true", help="also print the known differences")
     parser.add_argument("--ptxas", default=os.environ.get("PTXAS", "ptxas"))
     parser.add_argument("--ptxkit", default="./ptxkit")
     parser.add_argument("--generator", default="testsuite/differential/generate")
     options = parser.parse_args()
 
-    cases, is_known = generate(options), known_differences()
-    with tempfile.TemporaryDirectory() as directory:
-        scratch = pathlib.Path(directory)
-        ours, theirs = ask_ptxkit(options.ptxkit, cases, scratch), {}
-        for batch in batches(cases, PTXAS_BATCH):
-            theirs |= ask_ptxas(options.ptxas, batch, scratch, "compute")
-        # Parsing alone lets some nonsense through, so the compiler has the last word.
-        accepted = [case for case in cases if case not in theirs]
-        doubted = [case for case in accepted if case in ours and not is_known(describe(case, ours, theirs))]
-        agreed = [case for case in accepted if case not in ours] if options.compile else []
-        for batch in batches(doubted[: options.confirm], 1) + batches(agreed, PTXKIT_BATCH):
-            theirs |= ask_ptxas(options.ptxas, batch, scratch, "sm")
+    with tempfile.TemporaryDirectory() as scratch:
+        ptxkit, ptxas = Ptxkit(options.ptxkit, scratch), Ptxas(options.ptxas, scratch)
+        cases = generate(options)
+        differences, valid = disagreements(cases, ptxkit, ptxas, options.compile)
 
-    differences = [describe(case, ours, theirs) for case in cases if (case in ours) != (case in theirs)]
-    unknown = sorted((d for d in differences if not is_known(d)), key=lambda d: (d[:16], d.split()[4]))
-    print(*unknown, sep="\n")
-    print(f"seed {options.seed}: {len(cases)} statements, {len(cases) - len(theirs)} valid; "
-          f"{len(differences) - len(unknown)} known and {len(unknown)} other disagreements")
+    is_known = known_differences()
+    known = [text for text in differences if is_known(text)]
+    unknown = [text for text in differences if not is_known(text)]
+    for text in [f"known, {text}" for text in known if options.show_known] + unknown:
+        print(text)
+    rejected = sum(text.startswith("wrongly rejected") for text in known)
+    print(f"seed {options.seed}: {len(cases)} statements, {valid} valid; {len(known)} known disagreements "
+          f"({rejected} wrongly rejected) and {len(unknown)} others")
     return bool(unknown)
 
 

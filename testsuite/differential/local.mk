@@ -5,8 +5,10 @@ CLEANFILES += testsuite/differential/generate$(EXEEXT)
 EXTRA_DIST += \
 	testsuite/differential/compare.py \
 	testsuite/differential/edits.py \
+	testsuite/differential/judges.py \
 	testsuite/differential/known-differences.txt
 
 .PHONY: differential
-differential: all testsuite/differential/generate$(EXEEXT)
+differential: all
+	$(MAKE) $(AM_MAKEFLAGS) testsuite/differential/generate$(EXEEXT)
 	python3 $(srcdir)/testsuite/differential/compare.py $(DIFFERENTIAL_FLAGS)

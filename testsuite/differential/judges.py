@@ -1,0 +1,127 @@
+"""The verdicts of ptxkit and of ptxas on many statements at once.
+
+A verdict is a dict that maps each rejected case to its first error.
+"""
+import collections
+import os
+import pathlib
+import re
+import subprocess
+import sys
+
+from edits import REGISTER
+
+REFERENCE_RELEASE = "13.2"
+HEADER_LINES = 2
+CRASH = "crash"
+Case = collections.namedtuple("Case", "version target statement")
+
+
+def module(cases):
+    """One kernel a line, so that statements cannot affect each other."""
+    version, target, _ = cases[0]
+    wide = ".address_size 64" if version >= 23 else ""
+    lines = [f".version {version // 10}.{version % 10} .target {target} {wide}",
+             ".global .align 16 .b8 gvar[256]; .const .align 16 .b8 cvar[256];"]
+    for number, case in enumerate(cases):
+        counts = collections.Counter()
+        for prefix, index in REGISTER.findall(case.statement):
+            counts[prefix] = max(counts[prefix], int(index) + 1)
+        declared = [f".reg .{'pred' if p == 'p' else p[:-1]} %{p}<{n}>;" for p, n in counts.items()]
+        declared += [f".{s} .align 16 .b8 {s[0]}var[256];" for s in ("shared", "local") if s[0] + "var" in case.statement]
+        lines.append(f".entry k{number}(.param .align 16 .b8 pvar[64]) {{ {' '.join(declared)} {case.statement} done: ret; }}")
+    return "\n".join(lines) + "\n"
+
+
+def batches(cases, size):
+    groups = collections.defaultdict(list)
+    for case in cases:
+        groups[case.version, case.target].append(case)
+    return [group[i : i + size] for group in groups.values() for i in range(0, len(group), size)]
+
+
+class Ptxkit:
+    BATCH = 45  # two errors each stay under the number that one file shows
+
+    def __init__(self, program, scratch):
+        self.program, self.scratch = os.path.abspath(program), scratch
+
+    def check(self, cases):
+        files = {f"{i}.ptx": batch for i, batch in enumerate(batches(cases, self.BATCH))}
+        for name, batch in files.items():
+            pathlib.Path(self.scratch, name).write_text(module(batch))
+        command = [self.program, "check", "-w", "-Wno-legacy-ptx", *files]
+        result = subprocess.run(command, capture_output=True, text=True, cwd=self.scratch)
+        if result.returncode not in (0, 1):
+            sys.exit(f"ptxkit exited with {result.returncode}: {result.stderr[-300:]}")
+        errors = {}
+        for name, line, message in re.findall(r"^(\d+\.ptx):(\d+):\d+: error: (.*)", result.stderr, re.M):
+            index = int(line) - HEADER_LINES - 1
+            for case in files[name][index : index + 1] if index >= 0 else files[name]:
+                errors.setdefault(case, message)
+        return errors
+
+
+class Ptxas:
+    BATCH = 250  # a syntax error stops ptxas, and the rest of its batch must be sent again
+    LOCATED = re.compile(r"batch\.ptx, line (\d+); (error|fatal) *: (.*)")
+    NARROW_ADDRESS = re.compile(r"uses 32-bit address on line '(\d+)'")
+
+    def __init__(self, program, scratch):
+        self.program, self.path = program, pathlib.Path(scratch, "batch.ptx")
+        try:
+            banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+        except OSError as error:
+            sys.exit(f"cannot run {program}: {error.strerror}; set PTXAS to ptxas {REFERENCE_RELEASE}")
+        release = re.search(r"release (\d+\.\d+)", banner)
+        if not release or release[1] != REFERENCE_RELEASE:
+            found = f"release {release[1]}" if release else "not ptxas"
+            sys.exit(f"{program} is {found}; set PTXAS to ptxas {REFERENCE_RELEASE}")
+
+    def parse(self, cases):
+        """Quick, but it lets some nonsense through."""
+        return self.judge(batches(cases, self.BATCH), "compute")
+
+    def compile(self, cases, size=BATCH):
+        return self.judge(batches(cases, size), "sm")
+
+    def run(self, cases, stage):
+        version, target, _ = cases[0]
+        name = target.split(",")[0].removeprefix("sm_")
+        arch = "75" if int(name.rstrip("af")) < 75 else name.replace("101", "110")
+        self.path.write_text(module(cases))
+        command = [self.program, *["-c"] * (version >= 31), f"-arch={stage}_{arch}", "-o", os.devnull, self.path]
+        return subprocess.run(command, capture_output=True, text=True, errors="replace")
+
+    def blame(self, cases, messages):
+        """The errors that name a case's line, and the cases that a fatal one kept ptxas from reading."""
+        located = self.LOCATED.findall(messages)
+        if "32-Bit" in messages:
+            located += [(line, "error", "32-bit address") for line in self.NARROW_ADDRESS.findall(messages)]
+        errors, unread = {}, []
+        for line, severity, message in located:
+            index = int(line) - HEADER_LINES - 1
+            if 0 <= index < len(cases):
+                errors.setdefault(cases[index], message)
+                unread = cases[index + 1 :] if severity == "fatal" else unread
+        return errors, unread
+
+    def judge(self, pending, stage):
+        """One error can hide another, so a case passes only in a run that succeeds."""
+        verdict, survivors = {}, []
+        while pending:
+            cases = pending.pop()
+            result = self.run(cases, stage)
+            if result.returncode:
+                errors, unread = self.blame(cases, result.stderr)
+                verdict |= errors
+                if errors:
+                    survivors += [case for case in cases[: len(cases) - len(unread)] if case not in errors]
+                    pending += batches(unread, self.BATCH)
+                elif len(cases) > 1:
+                    pending += batches(cases, (len(cases) + 3) // 4)
+                else:
+                    verdict[cases[0]] = (re.findall(r"(?:error|fatal) *: *(.*)", result.stderr) or [CRASH])[0]
+            if not pending:
+                pending, survivors = batches(survivors, self.BATCH), []
+        return verdict
