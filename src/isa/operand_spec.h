@@ -42,10 +42,11 @@ enum __attribute__((packed)) spec_kind {
 
 /* docs/instruction-table.md says what each means. */
 /* clang-format off */
+/* clang-format off */
 #define TRAIT_LIST(X) \
-    X(wider) X(sink) X(negatable) X(special) X(symbol) X(selector) X(braces) X(unified) X(mask) \
-    X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed) X(loose) X(truncated) \
-    X(or_predicate)
+    X(wider) X(sink) X(negatable) X(special) X(symbol) X(selector) X(braces) X(unified) \
+    X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed) X(loose) \
+    X(truncated) X(or_predicate)
 /* clang-format on */
 
 enum trait {
