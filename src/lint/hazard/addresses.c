@@ -128,76 +128,6 @@ static void check_accesses(struct linter *linter, const struct pointers *pointer
             check_alignment(linter, &site);
 }
 
-static uint64_t parameter_size(const struct declaration *parameter)
-{
-    uint64_t size = (type_bits(parameter->type) + 7) / 8;
-    size *= parameter->vector ? parameter->vector : 1U;
-    for (uint32_t i = 0; i < parameter->variables->dimension_count; i++)
-        size *= parameter->variables->dimensions[i];
-    return size;
-}
-
-/* Says how two lists differ, or gives null. */
-static const char *difference(struct arena *arena, const char *what, const struct declaration *real,
-                              const struct declaration *claimed)
-{
-    for (unsigned i = 1; real && claimed; real = real->next, claimed = claimed->next, i++) {
-        unsigned long long has = parameter_size(real), said = parameter_size(claimed);
-        if (has && said && has != said)
-            return arena_printf(arena, "its %s %u has %llu bytes, not %llu", what, i, has, said);
-        if (real->variables->dimension_count && claimed->variables->dimension_count &&
-            real->align != claimed->align)
-            return arena_printf(arena, "its %s %u has another alignment", what, i);
-        if ((type_class(real->type) == CLASS_FLOAT && type_is_integer(claimed->type)) ||
-            (type_class(claimed->type) == CLASS_FLOAT && type_is_integer(real->type)))
-            return arena_printf(arena, "its %s %u is %s, not %s", what, i, type_name(real->type),
-                                type_name(claimed->type));
-    }
-    return real || claimed ? arena_printf(arena, "it has %s %ss", real ? "more" : "fewer", what)
-                           : NULL;
-}
-
-static const char *misfit(struct arena *arena, const struct symbol *target,
-                          const struct symbol *claim)
-{
-    if (target->function->is_kernel)
-        return "it is a kernel";
-    if (claim->kind == SYMBOL_CALL_TARGETS) {
-        for (uint32_t i = 0; i < claim->directive->operand_count; i++)
-            if (name_equal(claim->directive->operands[i].name, target->name))
-                return NULL;
-        return "it is not among the targets";
-    }
-    if (claim->kind != SYMBOL_PROTOTYPE)
-        return NULL;
-    const struct prototype *real = &target->function->prototype,
-                           *claimed = claim->directive->prototype;
-    const char *why = difference(arena, "parameter", real->parameters, claimed->parameters);
-    return why ? why : difference(arena, "result", real->results, claimed->results);
-}
-
-static void check_indirect_call(struct linter *linter, const struct step *call)
-{
-    const struct flow *flow = linter->flow;
-    const struct operand *callee = step_operand(call, step_operand(call, 0)->kind == OPERAND_LIST);
-    const struct operand *last = step_operand(call, call->instruction->operand_count - 1);
-    struct pointer pointer = operand_pointer(function_pointers(linter), call, callee);
-    if (pointer.kind != POINTER_FUNCTION || !last->binding)
-        return;
-    const struct symbol *claim = operand_binding(flow, last)->symbol;
-    const char *why = misfit(&linter->flow->arena, base_symbol(flow, &pointer), claim);
-    if (!why)
-        return;
-    struct unit *unit = linter->unit;
-    struct diagnostic *diagnostic = report(
-        unit, RULE_PROTOTYPE_MISMATCH, last->span, "this calls '%s', which does not fit '%s': %s",
-        reg_text(linter, pointer.base), reg_text(linter, last->binding), why);
-    add_note(unit, diagnostic, step_span(&flow->steps.items[pointer.origin]),
-             "its address is taken here");
-    note_base(linter, diagnostic, &pointer);
-    add_help(unit, diagnostic, "make the call agree with the function's declaration");
-}
-
 void lint_addresses(struct linter *linter)
 {
     const struct flow *flow = linter->flow;
@@ -214,8 +144,6 @@ void lint_addresses(struct linter *linter)
             check_accesses(linter, pointers, step);
         else if (step_callee(flow, step))
             remember_arguments(linter, step);
-        else
-            check_indirect_call(linter, step);
     }
     remember_result(linter);
 }

@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
 	src/lint/hazard/addresses.c \
 	src/lint/hazard/copies.c \
 	src/lint/hazard/groups.h \
+	src/lint/hazard/indirect_calls.c \
 	src/lint/hazard/lanes.c \
 	src/lint/hazard/lanes.h \
 	src/lint/hazard/noncoherent.c \
