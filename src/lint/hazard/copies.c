@@ -9,6 +9,7 @@ enum family { FAMILY_GROUP, FAMILY_BULK_GROUP, FAMILY_MBARRIER, FAMILY_COUNT };
 #define UNFENCED_STORE USER_FACT(1)
 #define TIED_TO_MBARRIER USER_FACT(2)
 #define EVER_COMMITTED(family) USER_FACT(3 + (family))
+#define EVER_AWAITED(stream) (UINT64_C(0x80) << 8 * (stream))
 #define AFTER_ANYTHING (EVER_COMMITTED(FAMILY_GROUP) | EVER_COMMITTED(FAMILY_BULK_GROUP))
 
 static const char *const remedies[FAMILY_COUNT] = {
@@ -69,6 +70,18 @@ static enum family family_of(const struct copies *copies, uint32_t stream)
     return family;
 }
 
+/* A pipeline works on one stage of a buffer while it fills another. */
+static bool may_have_ready_stage(const struct copies *copies, const struct access_site *site,
+                                 uint64_t facts)
+{
+    if (facts & NOTHING_AWAITED)
+        return false;
+    for (uint32_t i = 0; i < copies->count; i++)
+        if (facts & EVER_AWAITED(i) && same_base(&site->pointer, &copies->sites[i].pointer))
+            return true;
+    return copies->count == MAX_STREAMS || copies->families[FAMILY_MBARRIER];
+}
+
 /* A copy that was reported is forgotten, so that one missing wait gives one warning. */
 static uint64_t check_access(const struct copies *copies, const struct access_site *site,
                              uint64_t facts)
@@ -79,9 +92,9 @@ static uint64_t check_access(const struct copies *copies, const struct access_si
         if (!(facts & stream_facts(i)) ||
             (family == FAMILY_BULK_GROUP && site->access == ACCESS_READ))
             continue;
-        /* A pipeline works on one stage of a buffer while it fills another. */
+
         enum overlap overlap = sites_overlap(site, &copies->sites[i]);
-        if (!overlap || (overlap == OVERLAP_POSSIBLE && !(facts & NOTHING_AWAITED)))
+        if (!overlap || (overlap == OVERLAP_POSSIBLE && may_have_ready_stage(copies, site, facts)))
             continue;
         /* Other threads may wait for an mbarrier; and a store is often the other arm of a copy. */
         bool is_certain =
@@ -144,7 +157,10 @@ static uint64_t after_other(struct copies *copies, const struct step *step, uint
 
 static uint64_t awaited(uint64_t before, uint64_t after)
 {
-    return after == before ? after : after & ~NOTHING_AWAITED;
+    for (uint32_t i = 0; i < MAX_STREAMS; i++)
+        if (before & ~after & stream_facts(i))
+            after = (after | EVER_AWAITED(i)) & ~NOTHING_AWAITED;
+    return after;
 }
 
 static uint64_t after_group_wait(const struct copies *copies, const struct step *wait,
@@ -181,6 +197,7 @@ static uint64_t after_copy_step(struct copies *copies, const struct step *step, 
 static uint64_t after_step(struct copies *copies, const struct step *step, uint64_t facts)
 {
     const struct signature *signature = step->signature;
+    uint64_t before = facts;
     switch (signature->opcode) {
     case OP_cp:
         return after_copy_step(copies, step, facts);
@@ -189,7 +206,7 @@ static uint64_t after_step(struct copies *copies, const struct step *step, uint6
             return facts;
         if (facts & TIED_TO_MBARRIER)
             facts &= ~copies->families[FAMILY_GROUP];
-        return facts & ~(copies->families[FAMILY_MBARRIER] | NOTHING_AWAITED);
+        return awaited(before, facts & ~(copies->families[FAMILY_MBARRIER] | NOTHING_AWAITED));
     case OP_fence:
         return has_modifier(signature, MOD_proxy) ? facts & ~UNFENCED_STORE : facts;
     case OP_wgmma:

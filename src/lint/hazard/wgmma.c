@@ -4,7 +4,7 @@
 
 #define NEVER_FENCED USER_FACT(0)
 #define EVER_COMMITTED USER_FACT(1)
-#define UNFENCED (UNCOMMITTED << 7) /* a register of the stream was written since the fence */
+#define UNFENCED (UNCOMMITTED << 7) /* a register of the stream was used since the fence */
 
 /* A stream is the operations that have the same registers. */
 struct products {
@@ -12,7 +12,7 @@ struct products {
     struct linter *linter;
     uint64_t *accumulates,
         *supplies; /* by reg: the stream_facts() of those that have it as D, or A */
-    const struct step *first[MAX_STREAMS], *writer[MAX_STREAMS];
+    const struct step *first[MAX_STREAMS], *user[MAX_STREAMS];
     uint32_t count;
     bool reports;
 };
@@ -77,21 +77,29 @@ static uint64_t touch(const struct products *products, const struct operand *ope
     return facts & ~streams;
 }
 
+static uint64_t unfence(struct products *products, const struct step *step, uint64_t facts,
+                        uint64_t streams)
+{
+    for (uint64_t rest = streams & UNCOMMITTED; rest; rest &= rest - 1)
+        products->user[first_stream(rest)] = step;
+    return facts | (streams << 1 & UNFENCED);
+}
+
 static uint64_t after_other(struct products *products, const struct step *step, uint64_t facts)
 {
     const struct flow *flow = products->linter->flow;
     const struct use *uses = step_uses(flow, step);
     for (uint32_t i = 0; i < step_use_count(step); i++)
-        if (uses[i].operand)
-            facts =
-                touch(products, uses[i].operand, facts, products->accumulates[uses[i].reg], "read");
+        if (uses[i].operand) {
+            uint64_t streams = products->accumulates[uses[i].reg];
+            facts = unfence(products, step,
+                            touch(products, uses[i].operand, facts, streams, "read"), streams);
+        }
     for (uint32_t i = 0; i < step->write_count; i++) {
         const struct value *write = &flow->values.items[step->first_write + i];
         uint64_t streams = products->accumulates[write->reg] | products->supplies[write->reg];
-        facts = touch(products, write->operand, facts, streams, "written");
-        facts |= streams << 1 & UNFENCED;
-        for (uint64_t rest = streams & UNCOMMITTED; rest; rest &= rest - 1)
-            products->writer[first_stream(rest)] = step;
+        facts = unfence(products, step, touch(products, write->operand, facts, streams, "written"),
+                        streams);
     }
     return facts;
 }
@@ -111,12 +119,12 @@ static uint64_t after_product(const struct products *products, const struct step
             report(unit, RULE_WGMMA_FENCE, step->instruction->mnemonic_span, "no wgmma.fence %s",
                    unfenced & NEVER_FENCED
                        ? "comes before this wgmma.mma_async"
-                       : "stands between this wgmma.mma_async and a write to its registers");
+                       : "stands between this wgmma.mma_async and another use of its registers");
         if (unfenced & UNFENCED)
-            add_note(unit, diagnostic, step_span(products->writer[stream]),
-                     "one of its registers is written here");
+            add_note(unit, diagnostic, step_span(products->user[stream]),
+                     "one of its registers is used here");
         add_help(unit, diagnostic,
-                 "put wgmma.fence.sync.aligned after the last write to its registers");
+                 "put wgmma.fence.sync.aligned after the last other use of its registers");
     }
     return (facts & ~unfenced) | (own & UNCOMMITTED);
 }
