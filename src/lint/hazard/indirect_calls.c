@@ -104,7 +104,7 @@ static void check_call_target(struct linter *linter, const struct step *call)
     }
     const char *why =
         target ? misfit(&linter->flow->arena, target, operand_binding(flow, claim)->symbol) : NULL;
-    if (!why)
+    if (!why || !origin)
         return;
     struct unit *unit = linter->unit;
     struct diagnostic *diagnostic = report(
