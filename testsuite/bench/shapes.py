@@ -133,6 +133,15 @@ SHAPES = {
         "cp.async.ca.shared.global [s], [%rd1], 4;\n@%p bra L~;\ncp.async.commit_group;\nL~:\n"
         "wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {%r2, %r3}, %rd1, %rd1, 1, 1, 1, 0, 0;\n"
         "ld.shared.u32 %r1, [s];\n", n), ".shared .align 4 .b8 s[64];")),
+    "pending-copies": (10**5, lambda n: kernel(
+        each("cp.async.ca.shared.global [s+~00], [%rd1], 4;\ncp.async.commit_group;\n", n) +
+        each("@%p bra L~;\nld.shared.u32 %r2, [t];\nL~:\n", n), ".extern .shared .align 4 .b8 s[];\n.shared .b32 t;")),
+    "pending-products": (5 * 10**4, lambda n: with_registers(2 * n + 20, "wgmma.fence.sync.aligned;\n" + "".join(
+        f"wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {{%x{2 * i}, %x{2 * i + 1}}}, %rd1, %rd1, 0, 1, 1, 0, 0;\n"
+        f"wgmma.commit_group.sync.aligned;\n@%p bra L{i};\nL{i}:\n" for i in range(n)) +
+        "wgmma.wait_group.sync.aligned 0;\n" + each("add.s32 %r1, %r1, %x~;\n", n))),
+    "cached-loads": (10**5, lambda n: kernel(f".reg .b64 %a<{n + 1}>;\ncvta.to.global.u64 %a0, %rd1;\n" + each(
+        "add.s64 %a^, %a~, 8;\nst.global.u32 [%a^], %r1;\nld.global.nc.u32 %r1, [%a^+4];\n", n))),
     "warnings": (3 * 10**5, lambda n: with_registers(n, each("@%g~ add.s32 %r1, %r1, %x^;\n", n))),
     "ignores": (3 * 10**5, lambda n: with_registers(
         n, each("@%g~ add.s32 %r1, %r1, 1; // ptxkit: ignore undefined-predicate\n", n))),
