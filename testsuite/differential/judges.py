@@ -3,11 +3,13 @@
 A verdict is a dict that maps each rejected case to its first error.
 """
 import collections
+import concurrent.futures
 import os
 import pathlib
 import re
 import subprocess
 import sys
+import threading
 
 from edits import REGISTER
 
@@ -68,7 +70,7 @@ class Ptxas:
     NARROW_ADDRESS = re.compile(r"uses 32-bit address on line '(\d+)'")
 
     def __init__(self, program, scratch):
-        self.program, self.path = program, pathlib.Path(scratch, "batch.ptx")
+        self.program, self.scratch = program, scratch
         try:
             banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
         except OSError as error:
@@ -80,17 +82,23 @@ class Ptxas:
 
     def parse(self, cases):
         """Quick, but it lets some nonsense through."""
-        return self.judge(batches(cases, self.BATCH), "compute")
+        return self.judge_all(cases, self.BATCH, "compute")
 
     def compile(self, cases, size=BATCH):
-        return self.judge(batches(cases, size), "sm")
+        return self.judge_all(cases, size, "sm")
+
+    def judge_all(self, cases, size, stage):
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            verdicts = pool.map(lambda part: self.judge(batches(part, size), stage), batches(cases, 8 * size))
+            return {case: error for verdict in verdicts for case, error in verdict.items()}
 
     def run(self, cases, stage):
         version, target, _ = cases[0]
         name = target.split(",")[0].removeprefix("sm_")
         arch = "75" if int(name.rstrip("af")) < 75 else name.replace("101", "110")
-        self.path.write_text(module(cases))
-        command = [self.program, *["-c"] * (version >= 31), f"-arch={stage}_{arch}", "-o", os.devnull, self.path]
+        path = pathlib.Path(self.scratch, f"{threading.get_ident()}-batch.ptx")
+        path.write_text(module(cases))
+        command = [self.program, *["-c"] * (version >= 31), f"-arch={stage}_{arch}", "-o", os.devnull, path]
         return subprocess.run(command, capture_output=True, text=True, errors="replace")
 
     def blame(self, cases, messages):
