@@ -44,7 +44,7 @@ struct style {
 
 static unsigned pick(uint64_t *seed, size_t count)
 {
-    return (unsigned)(test_random(seed) % count);
+    return (unsigned)((test_random(seed) >> 32) * count >> 32);
 }
 
 static struct operation random_operation(uint64_t *seed)

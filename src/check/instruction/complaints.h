@@ -13,7 +13,7 @@ void complain_about_mnemonic(struct type_checker *checker, const struct instruct
 
 /* No available signature takes these operands. */
 void complain_about_operands(struct type_checker *checker, struct instruction *instruction,
-                             const struct signature *signatures);
+                             const struct signature *signatures) __attribute__((nonnull));
 
 /* Warns that ptxas takes the instruction only because it checks too little. */
 void complain_about_leniency(struct type_checker *checker, const struct instruction *instruction);

@@ -82,7 +82,7 @@ static void advise_conversion(const struct complaint *complaint, struct diagnost
     unsigned needed = type_bits(to), held = type_bits(from);
     const char *verb = held > needed ? "narrow" : "widen";
     bool is_float = to == TYPE_f16 || to == TYPE_f32 || to == TYPE_f64;
-    char letter = is_float ? 'f' : type_class(to) == CLASS_SIGNED && held < needed ? 's' : 'u';
+    int letter = is_float ? 'f' : type_class(to) == CLASS_SIGNED && held < needed ? 's' : 'u';
     if (complaint->spec->access & ACCESS_WRITE || needed > 64 || held > 64 ||
         type_class(to) == CLASS_PACKED || to == TYPE_f16x2 ||
         (type_class(from) != CLASS_BITS && is_float != (type_class(from) == CLASS_FLOAT)))
