@@ -383,6 +383,8 @@ static bool elements_fit(const struct fitting *fitting, struct operand *vector)
             return miss(fitting, element, MISFIT_SINK);
         }
     }
+    if (has_trait(spec, TRAIT_indexed) && vector->count > 1 && type_bits(merged.type) == 32)
+        merged.type = TYPE_b32; /* the integer index mixes with the rest */
     if (has_trait(spec, TRAIT_exact) && type_bits(merged.type) != 64)
         merged.has_any_width = false;
     if (merged.typed && !merged.has_any_width)
