@@ -14,6 +14,13 @@ static const struct {
     [BOUND_MAXNREG] = {"maxnreg", DIRECTIVE_MAXNREG, 1},
 };
 
+static uint64_t checked_bound(struct lowering *l, uint64_t number)
+{
+    if (number > UINT32_MAX)
+        invalid(l->context, "a launch bound must be from 0 to %u", UINT32_MAX);
+    return number;
+}
+
 static void annotate(struct lowering *l, struct global *function, const char *key, uint64_t number)
 {
     if (!strcmp(key, "kernel")) {
@@ -24,7 +31,7 @@ static void annotate(struct lowering *l, struct global *function, const char *ke
         for (unsigned axis = 0; axis < bounds[i].axes; axis++) {
             int letters = bounds[i].axes > 1;
             if (!strcmp(key, SPELL(l->context, "%s%.*s", bounds[i].name, letters, &"xyz"[axis]))) {
-                function->bounds[i][axis] = number;
+                function->bounds[i][axis] = checked_bound(l, number);
                 return;
             }
         }
@@ -69,14 +76,15 @@ void read_annotations(struct lowering *l)
 }
 
 /* "nvvm.maxntid"="16,16" */
-static bool read_bound(struct global *function, const char *key, const char *value)
+static bool read_bound(struct lowering *l, struct global *function, const char *key,
+                       const char *value)
 {
     for (unsigned i = 0; i < BOUND_COUNT; i++) {
         if (strcmp(key, bounds[i].name) != 0)
             continue;
         for (unsigned axis = 0; axis < bounds[i].axes && *value; axis++) {
             char *end;
-            function->bounds[i][axis] = strtoull(value, &end, 10);
+            function->bounds[i][axis] = checked_bound(l, strtoull(value, &end, 10));
             value = end + (*end == ',');
         }
         return !*value;
@@ -98,7 +106,7 @@ static void read_setting(struct lowering *l, struct global *function,
     else if (!strcmp(key, "nvptx-f32ftz"))
         is_understood = strcmp(value, "true") != 0;
     else if (!strncmp(key, "nvvm.", 5))
-        is_understood = read_bound(function, key + 5, value);
+        is_understood = read_bound(l, function, key + 5, value);
     if (!is_understood)
         unsupported(l->context, "the attribute \"%s\"=\"%s\"", key, value);
 }

@@ -178,6 +178,10 @@ static void mistakes_are_found(void)
         {2, "'to', but found 'i8'", FUNCTION("", "%x = trunc i32 1 i8")},
         {1, "the file ends", "define void @f() {"},
         {1, "no end", "source_filename = \"a"},
+        {1, "launch bound", "define ptx_kernel void @f() \"nvvm.maxntid\"=\"3,-1\" { ret void }"},
+        {3, "launch bound",
+         "define ptx_kernel void @f() { ret void }\n!nvvm.annotations = !{!0}\n"
+         "!0 = !{ptr @f, !\"maxnreg\", i64 4294967296}"},
         {1, "no terminator", "define void @f() { a: }"},
         {2, "'%y' is not defined", FUNCTION("", "%x = add i32 %y, 1")},
         {2, "every path", FUNCTION("", "%x = add i32 %x, 1")},
