@@ -66,6 +66,7 @@ class Ptxkit:
 
 class Ptxas:
     BATCH = 250  # a syntax error stops ptxas, and the rest of its batch must be sent again
+    CPU_SECONDS, MEMORY_BYTES = 2, 2 << 30
     LOCATED = re.compile(r"batch\.ptx, line (\d+); (error|fatal) *: (.*)")
     NARROW_ADDRESS = re.compile(r"uses 32-bit address on line '(\d+)'")
 
@@ -99,7 +100,10 @@ class Ptxas:
         path = pathlib.Path(self.scratch, f"{threading.get_ident()}-batch.ptx")
         path.write_text(module(cases))
         command = [self.program, *["-c"] * (version >= 31), f"-arch={stage}_{arch}", "-o", os.devnull, path]
-        return subprocess.run(command, capture_output=True, text=True, errors="replace")
+        # ptxas loops and grows for ever on some nonsense, which then counts as a crash.
+        seconds = self.CPU_SECONDS + len(cases) // 25
+        limited = ["prlimit", f"--cpu={seconds}", f"--as={self.MEMORY_BYTES}", "--core=0", *command]
+        return subprocess.run(limited, capture_output=True, text=True, errors="replace")
 
     def blame(self, cases, messages):
         """The errors that name a case's line, and the cases that a fatal one kept ptxas from reading."""
