@@ -50,7 +50,7 @@ bool host_start(void)
     for (const char *const *name = names; *name; name++) {
         setenv("CLANG", *name, true);
         if (!system("echo '_Static_assert(__clang_major__ >= 22, \"\");' | " FOR_GPU
-                    "-x c - > /dev/null 2>&1") &&
+                    "-x c - -o - > /dev/null 2>&1") &&
             mkdtemp(scratch))
             return !setenv("SCRATCH", scratch, true);
     }
