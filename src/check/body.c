@@ -96,9 +96,6 @@ static void visit_directive(struct checker *checker, struct statement *statement
 {
     struct directive *directive = statement->directive;
     switch (directive->kind) {
-    case DIRECTIVE_TARGET:
-        check_target(checker, directive);
-        break;
     case DIRECTIVE_BRANCHTARGETS:
         require(checker, 60, 30, directive->span, ".branchtargets");
         visit_target_list(checker, statement, SYMBOL_BRANCH_TARGETS);
@@ -113,14 +110,8 @@ static void visit_directive(struct checker *checker, struct statement *statement
         check_tuning(checker, directive->prototype, false);
         declare_directive(checker, directive, SYMBOL_PROTOTYPE);
         break;
-    case DIRECTIVE_PRAGMA:
-        check_pragma(checker, directive, false);
-        break;
-    case DIRECTIVE_ALIAS:
-        check_alias(checker, directive);
-        break;
     default:
-        check_debug_directive(checker, directive);
+        check_plain_directive(checker, directive);
         break;
     }
 }

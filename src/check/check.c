@@ -34,7 +34,7 @@ void report_legacy(struct checker *checker, struct span span, const char *featur
              "regenerate the file, or pass -Wno-legacy-ptx if an older toolkit assembles it");
 }
 
-static void check_module_directive(struct checker *checker, const struct directive *directive)
+void check_plain_directive(struct checker *checker, const struct directive *directive)
 {
     switch (directive->kind) {
     case DIRECTIVE_VERSION:
@@ -64,7 +64,7 @@ static void check_item(struct item_listener *listener, struct item *item)
     check_header_order(checker, item);
     switch (item->kind) {
     case ITEM_DIRECTIVE:
-        check_module_directive(checker, item->directive);
+        check_plain_directive(checker, item->directive);
         break;
     case ITEM_DECLARATION:
         check_declaration(checker, item->declaration);

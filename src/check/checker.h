@@ -199,6 +199,9 @@ void check_alias(struct checker *checker, const struct directive *directive);
 void note_function_use(struct checker *checker, struct entry *function);
 void finish_functions(struct checker *checker);
 
+/* check.c: a directive that means the same inside a body and outside */
+void check_plain_directive(struct checker *checker, const struct directive *directive);
+
 /* body.c */
 void check_body(struct checker *checker, struct function *function, struct entry *entry);
 

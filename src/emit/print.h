@@ -6,6 +6,8 @@
 #include "base/map.h"
 #include "base/unit.h"
 
+enum { VALUES_PER_LINE = 16 }; /* of an initializer or a section */
+
 /* What is printed for a binding: a stem and perhaps a number, or with no stem its own name. */
 struct alias {
     const char *stem;

@@ -1,7 +1,5 @@
 #include "emit/print.h"
 
-enum { VALUES_PER_LINE = 16 };
-
 static const char *const linkages[] = {"", ".extern ", ".visible ", ".weak ", ".common "};
 
 static void print_attributes(struct buffer *out, const struct attribute *first)

@@ -1,7 +1,5 @@
 #include "emit/print.h"
 
-enum { VALUES_PER_LINE = 16 };
-
 bool is_debug_directive(const struct directive *directive)
 {
     return directive->kind == DIRECTIVE_FILE || directive->kind == DIRECTIVE_LOC ||

@@ -1,11 +1,6 @@
 /* Which spellings of an instruction do the same thing. */
 #include "emit/print.h"
 
-static bool is_integral(enum type type)
-{
-    return type_is_integer(type) || type_class(type) == CLASS_BITS;
-}
-
 static enum type untyped(enum type type)
 {
     enum type bits = type_of_class(CLASS_BITS, type_bits(type));
@@ -73,13 +68,13 @@ static enum type abstract_type(const struct ast_printer *printer,
         same = is_unsigned;
         break;
     case OP_cvt:
-        same = signature->type_count == 2 && is_integral(types[0]) && is_integral(types[1]) &&
-               !has_modifier(signature, MOD_sat) &&
+        same = signature->type_count == 2 && type_is_integral(types[0]) &&
+               type_is_integral(types[1]) && !has_modifier(signature, MOD_sat) &&
                (position ? type_bits(types[0]) <= type_bits(type)
                          : !extends_result(printer, instruction));
         break;
     default:
-        same = is_integral(type) && ignores_sign(signature, position);
+        same = type_is_integral(type) && ignores_sign(signature, position);
     }
     return same ? untyped(type) : type;
 }

@@ -84,6 +84,12 @@ static inline bool type_is_integer(enum type type)
     return type_class(type) == CLASS_UNSIGNED || type_class(type) == CLASS_SIGNED;
 }
 
+/* An integer, or bits that can hold one. */
+static inline bool type_is_integral(enum type type)
+{
+    return type_is_integer(type) || type_class(type) == CLASS_BITS;
+}
+
 /* These give TYPE_NONE if there is no such type. The name has its dot. */
 enum type type_find(const char *name, size_t length);
 enum type type_of_class(enum type_class class, unsigned bits);

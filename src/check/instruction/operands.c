@@ -30,11 +30,6 @@ static bool takes_register(const struct operand_spec *spec, enum type type)
     return type <= TYPE_f64 && spec->registers >> type & 1;
 }
 
-static bool is_integral(enum type type)
-{
-    return type_is_integer(type) || type_class(type) == CLASS_BITS;
-}
-
 static bool is_source(const struct operand_spec *spec)
 {
     return spec->access == ACCESS_READ;
@@ -85,8 +80,8 @@ static bool special_type_fits(const struct operand_spec *spec, const struct bind
     enum type type = binding->type;
     if (type == TYPE_pred)
         return takes_register(spec, type);
-    if (binding->symbol->reads_narrow && is_integral(spec->type) && type_bits(spec->type) >= 16 &&
-        type_bits(spec->type) < type_bits(type))
+    if (binding->symbol->reads_narrow && type_is_integral(spec->type) &&
+        type_bits(spec->type) >= 16 && type_bits(spec->type) < type_bits(type))
         return true;
     return takes_register(spec, type_of_class(CLASS_UNSIGNED, type_bits(type)));
 }
@@ -113,7 +108,8 @@ static bool scalar_name_fits(const struct fitting *fitting, const struct operand
                require(fitting, operand, special_type_fits(spec, binding), MISFIT_REGISTER) &&
                prefix_fits(fitting, operand);
     case SYMBOL_VARIABLE:
-        return require(fitting, operand, has_trait(spec, TRAIT_symbol) && is_integral(spec->type),
+        return require(fitting, operand,
+                       has_trait(spec, TRAIT_symbol) && type_is_integral(spec->type),
                        MISFIT_SYMBOL) &&
                require(fitting, operand, !operand->selector, MISFIT_SELECTOR) &&
                prefix_fits(fitting, operand);
@@ -138,11 +134,12 @@ static bool offset_fits(const struct fitting *fitting, const struct operand *ope
     if (!is_source(spec) || spec->kind == SPEC_IMMEDIATE || binding->kind > SYMBOL_LABEL)
         return miss(fitting, operand, MISFIT_KIND);
     if (binding->kind == SYMBOL_VARIABLE)
-        return require(fitting, operand, is_integral(spec->type), MISFIT_SYMBOL);
+        return require(fitting, operand, type_is_integral(spec->type), MISFIT_SYMBOL);
     if (binding->kind >= SYMBOL_FUNCTION)
         return require(fitting, operand, !has_trait(spec, TRAIT_exact), MISFIT_SYMBOL);
     enum type_class wanted = type_class(spec->type), held = type_class(binding->type);
-    bool same_class = wanted == held || (type_is_integer(spec->type) && is_integral(binding->type));
+    bool same_class =
+        wanted == held || (type_is_integer(spec->type) && type_is_integral(binding->type));
     bool untyped =
         (wanted == CLASS_BITS || held == CLASS_BITS || binding->kind == SYMBOL_SPECIAL) &&
         wanted != CLASS_PREDICATE && held != CLASS_PREDICATE;
@@ -156,7 +153,7 @@ static bool offset_fits(const struct fitting *fitting, const struct operand *ope
 static bool literal_suits(enum type type, enum operand_kind kind)
 {
     if (kind == OPERAND_INTEGER)
-        return is_integral(type) || type == TYPE_pred;
+        return type_is_integral(type) || type == TYPE_pred;
     return type == TYPE_f32 || type == TYPE_f64 ||
            type == (kind == OPERAND_F32 ? TYPE_b32 : TYPE_b64);
 }
@@ -192,7 +189,7 @@ static bool base_fits(const struct fitting *fitting, struct operand *operand)
     if (binding->kind == SYMBOL_UNKNOWN)
         return miss(fitting, operand, MISFIT_UNKNOWN_NAME);
     bool is_number = binding->kind <= SYMBOL_SPECIAL && !binding->vector &&
-                     is_integral(binding->type) && type_bits(binding->type) <= 64;
+                     type_is_integral(binding->type) && type_bits(binding->type) <= 64;
     if (fitting->checker->leniency && has_trait(fitting->spec, TRAIT_any_space))
         is_number |= binding->kind == SYMBOL_REGISTER && type_bits(binding->type) <= 64;
     return require(fitting, operand, is_number || binding->kind == SYMBOL_VARIABLE, MISFIT_BASE);
@@ -444,7 +441,8 @@ static bool value_fits(const struct fitting *fitting, struct operand *operand)
     case OPERAND_SINK:
         return require(fitting, operand, has_trait(spec, TRAIT_sink), MISFIT_SINK);
     case OPERAND_ELEMENT:
-        return require(fitting, operand, has_trait(spec, TRAIT_symbol) && is_integral(spec->type),
+        return require(fitting, operand,
+                       has_trait(spec, TRAIT_symbol) && type_is_integral(spec->type),
                        MISFIT_KIND) &&
                element_fits(fitting, operand);
     default:
