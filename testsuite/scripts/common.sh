@@ -10,7 +10,7 @@ cd "$scratch"
 mkdir .bin
 ln -s "$top_builddir/ptxkit" .bin/ptxkit
 export PATH="$scratch/.bin:$PATH" LC_ALL=C
-unset NO_COLOR MAKEFLAGS MFLAGS PTXKIT_PTXAS_PATH
+unset NO_COLOR MAKEFLAGS MFLAGS PTXKIT PTXKIT_PTXAS_PATH
 
 fail() { echo "FAIL: $*" >&2; exit 1; }
 skip() { echo "SKIP: $*" >&2; exit 77; }
