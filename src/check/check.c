@@ -1,5 +1,6 @@
-#include "check/checker.h"
 #include "check/gate.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 #include "parse/parse.h"
 
 bool require(struct checker *checker, unsigned version, unsigned sm, struct span span,

@@ -1,28 +1,28 @@
 libcore_la_SOURCES += \
-	src/check/addresses.c \
-	src/check/bind.c \
-	src/check/body.c \
-	src/check/call.c \
 	src/check/check.c \
 	src/check/check.h \
 	src/check/checker.h \
-	src/check/debug.c \
-	src/check/declaration.c \
-	src/check/function.c \
 	src/check/gate.c \
 	src/check/gate.h \
-	src/check/header.c \
-	src/check/initializer.c \
-	src/check/opaque.c \
-	src/check/pragma.c \
-	src/check/prototype.c \
-	src/check/resources.c \
-	src/check/scope.c \
-	src/check/scope.h \
-	src/check/special_registers.c \
-	src/check/special_registers.h \
-	src/check/symbols.c \
-	src/check/targets.c \
-	src/check/tuning.c \
-	src/check/undeclared.c \
-	src/check/variable.c
+	src/check/module/body.c \
+	src/check/module/debug.c \
+	src/check/module/declaration.c \
+	src/check/module/function.c \
+	src/check/module/header.c \
+	src/check/module/initializer.c \
+	src/check/module/module.h \
+	src/check/module/opaque.c \
+	src/check/module/pragma.c \
+	src/check/module/prototype.c \
+	src/check/module/resources.c \
+	src/check/module/targets.c \
+	src/check/module/tuning.c \
+	src/check/module/variable.c \
+	src/check/names/bind.c \
+	src/check/names/names.h \
+	src/check/names/scope.c \
+	src/check/names/scope.h \
+	src/check/names/special_registers.c \
+	src/check/names/special_registers.h \
+	src/check/names/symbols.c \
+	src/check/names/undeclared.c

@@ -3,7 +3,7 @@
 #define PTXKIT_LSP_ANALYSIS_H
 
 #include "api/settings.h"
-#include "check/scope.h"
+#include "check/names/scope.h"
 #include "flow/unset.h"
 #include "parse/tokens.h"
 

@@ -1,6 +1,6 @@
 /* What a name is, where its value comes from, and what an instruction takes. */
 #include "api/printable.h"
-#include "check/checker.h"
+#include "check/names/names.h"
 #include "flow/solve.h"
 #include "isa/describe.h"
 #include "lsp/mentions.h"

@@ -1,10 +1,13 @@
 libcore_la_SOURCES += \
+	src/check/instruction/addresses.c \
+	src/check/instruction/call.c \
 	src/check/instruction/checks_math.c \
 	src/check/instruction/checks_matrix.c \
 	src/check/instruction/checks_memory.c \
 	src/check/instruction/checks_texture.c \
 	src/check/instruction/checks_video.c \
 	src/check/instruction/complaints.h \
+	src/check/instruction/in_module.h \
 	src/check/instruction/instruction.c \
 	src/check/instruction/instruction.h \
 	src/check/instruction/mnemonic_complaints.c \

@@ -1,6 +1,6 @@
 /* The symbol table. It is indexed by a name's stem, so finding %r123 takes no hashing. */
-#ifndef PTXKIT_CHECK_SCOPE_H
-#define PTXKIT_CHECK_SCOPE_H
+#ifndef PTXKIT_CHECK_NAMES_SCOPE_H
+#define PTXKIT_CHECK_NAMES_SCOPE_H
 
 #include "ast/symbol.h"
 #include "base/map.h"

@@ -1,5 +1,7 @@
 /* Addresses against the module: their width, and names that do not have one. */
-#include "check/checker.h"
+#include "check/instruction/in_module.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 
 /* In a module without .address_size 64, the first one marks the module as 32-bit code. */
 static void report_narrow_address(struct checker *checker, struct span span, const char *message,

@@ -1,6 +1,6 @@
 /* .version, .target and .address_size. */
 #include "base/suggest.h"
-#include "check/checker.h"
+#include "check/module/module.h"
 
 static bool is_directive(const struct item *item, enum directive_kind kind)
 {

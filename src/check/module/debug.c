@@ -1,5 +1,5 @@
 /* .file, .loc and debug sections. */
-#include "check/checker.h"
+#include "check/module/module.h"
 
 struct location {
     uint32_t file, line, column;

@@ -1,5 +1,5 @@
 /* Lists of parameters and results, alone and against each other. */
-#include "check/checker.h"
+#include "check/module/module.h"
 
 /* Whether it is an error is known only at the end of the module. */
 struct narrow_parameter {

@@ -1,5 +1,6 @@
 /* .branchtargets and .calltargets */
-#include "check/checker.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 
 void check_target_list(struct checker *checker, const struct directive *directive)
 {

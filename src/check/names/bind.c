@@ -1,6 +1,7 @@
 /* Gives every name in an operand its binding. */
-#include "check/checker.h"
-#include "check/special_registers.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
+#include "check/names/special_registers.h"
 
 struct special_entry {
     struct entry entry;

@@ -1,4 +1,4 @@
-#include "check/scope.h"
+#include "check/names/scope.h"
 
 void scopes_init(struct scopes *scopes, struct job *job, struct names *names)
 {

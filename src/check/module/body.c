@@ -1,5 +1,7 @@
 /* One pass over a function's statements. */
-#include "check/checker.h"
+#include "check/instruction/in_module.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 
 enum { MEMBERS_PER_FUNCTION = 1024, MEMBERS_PER_STATEMENT = 32 };
 

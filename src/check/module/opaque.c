@@ -1,6 +1,6 @@
 /* The fields in the initializer of a texture, a sampler or a surface. */
 #include "base/suggest.h"
-#include "check/checker.h"
+#include "check/module/module.h"
 
 static const char *const texture_fields[] = {"width",         "height",
                                              "depth",         "channel_data_type",

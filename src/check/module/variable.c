@@ -1,5 +1,6 @@
 /* Variables as names: their sizes, their linkage, and declaring one again. */
-#include "check/checker.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 
 uint64_t element_size(const struct declaration *declaration)
 {

@@ -1,5 +1,5 @@
 /* Which types can be declared, and in which state spaces. Each check reports one fault at most. */
-#include "check/checker.h"
+#include "check/module/module.h"
 
 enum { MAX_VECTOR_BITS = 128, MAX_PARAMETER_ALIGNMENT = 128, LAST_BANK = 10 };
 

@@ -1,5 +1,5 @@
 /* The directives between a function's parameters and its body. */
-#include "check/checker.h"
+#include "check/module/module.h"
 
 struct tuning {
     uint8_t version, sm;

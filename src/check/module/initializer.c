@@ -1,6 +1,7 @@
 /* An initializer against the shape and type of its variable. It reports the first fault only. */
-#include "check/checker.h"
-#include "check/special_registers.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
+#include "check/names/special_registers.h"
 
 struct walk {
     struct checker *checker;

@@ -1,7 +1,7 @@
 /* Says why a name is unknown, and what was probably meant. */
 #include "base/suggest.h"
-#include "check/checker.h"
-#include "check/special_registers.h"
+#include "check/names/names.h"
+#include "check/names/special_registers.h"
 
 enum { MAX_CANDIDATES = 4000 };
 #define EVERYWHERE UINT32_MAX

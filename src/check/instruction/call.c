@@ -1,5 +1,7 @@
 /* A call against what it calls:  call (results), callee, (arguments), targets */
-#include "check/checker.h"
+#include "check/instruction/in_module.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 
 struct call {
     struct checker *checker;

@@ -1,5 +1,5 @@
 /* The strings of .pragma. In a function ptxas ignores those that it does not know. */
-#include "check/checker.h"
+#include "check/module/module.h"
 
 #include <stdlib.h>
 

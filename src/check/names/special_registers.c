@@ -1,4 +1,4 @@
-#include "check/special_registers.h"
+#include "check/names/special_registers.h"
 
 #define ROW(text, kind, width, shared_by, isa, target, ...)                                        \
     {                                                                                              \

@@ -1,5 +1,6 @@
 /* Functions as names of the module: declarations, definitions and aliases. */
-#include "check/checker.h"
+#include "check/module/module.h"
+#include "check/names/names.h"
 
 static const char *linkage_text(enum linkage linkage)
 {

@@ -1,6 +1,6 @@
 /* The predefined, read-only registers. */
-#ifndef PTXKIT_CHECK_SPECIAL_REGISTERS_H
-#define PTXKIT_CHECK_SPECIAL_REGISTERS_H
+#ifndef PTXKIT_CHECK_NAMES_SPECIAL_REGISTERS_H
+#define PTXKIT_CHECK_NAMES_SPECIAL_REGISTERS_H
 
 #include "ast/symbol.h"
 

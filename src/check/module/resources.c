@@ -1,6 +1,6 @@
 /* The limits on parameters, constant data and static shared memory. */
 #include "base/limits.h"
-#include "check/checker.h"
+#include "check/module/module.h"
 
 #include <stdlib.h>
 

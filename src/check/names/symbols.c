@@ -1,6 +1,6 @@
 /* Making symbols, and speaking of them. */
-#include "check/checker.h"
-#include "check/special_registers.h"
+#include "check/names/names.h"
+#include "check/names/special_registers.h"
 
 struct entry *new_entry(struct checker *checker, enum symbol_kind kind, struct name name,
                         struct span span)
