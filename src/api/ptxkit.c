@@ -5,6 +5,7 @@
 #include "api/check_unit.h"
 #include "api/render.h"
 #include "api/settings.h"
+#include "base/float_environment.h"
 #include "config.h"
 #include "emit/format/format.h"
 
@@ -126,7 +127,9 @@ static ptxkit_result *run(enum action action, const char *name, const char *text
         .status = PTXKIT_FAILED, .arena.job = job, .log.job = job, .output.job = job};
     struct call call = {
         .action = action, .name = name, .text = text, .length = length, .options = options};
+    fenv_t host = float_environment_enter();
     attempt(&call, result);
+    float_environment_leave(&host);
     job_release(&call.job);
     return result;
 }

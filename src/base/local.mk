@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
 	src/base/arena.c src/base/arena.h \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/diagnostic.c src/base/diagnostic.h \
+	src/base/float_environment.h \
 	src/base/ignore.c src/base/ignore.h \
 	src/base/job.c src/base/job.h \
 	src/base/limits.h \

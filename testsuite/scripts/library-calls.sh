@@ -12,6 +12,6 @@ nm --dynamic --undefined-only "$library" |
 holds calls malloc
 memory='(m|c|re)alloc|free|madvise|(mem|stp)[a-z]+|bcmp|qsort|bsearch|(sig)?setjmp|longjmp'
 text='str(n?len|n?cmp|n?cpy|r?chr|chrnul|c?spn|pbrk|str|to[dl]|tou?ll?|tod_l)|v?snprintf|(new|free)locale'
-numbers='(ldexp|frexp|fma|fabs|rint|nearbyint|trunc|floor|ceil|sqrt|fmod)f?'
+numbers='(ldexp|frexp|fma|fabs|rint|nearbyint|trunc|floor|ceil|sqrt|fmod)f?|fe[gs]etenv'
 runtime='errno_location|stack_chk_(fail|guard)|stdin|stdout' # flex only stores the two streams
 ! grep -v -x -E "$memory|$text|$numbers|$runtime" calls || fail "the library calls these"

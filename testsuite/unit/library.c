@@ -2,7 +2,11 @@
 #include "api/ptxkit.h"
 #include "testsuite/unit/harness.h"
 
+#include <fenv.h>
 #include <pthread.h>
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
 
 #define KERNEL(body)                                                                               \
     ".version 8.0\n.target sm_80\n.address_size 64\n.entry k()\n{\n"                               \
@@ -137,6 +141,40 @@ static void threads_agree(void)
     ptxkit_result_free(expected);
 }
 
+static void flush_subnormals(void)
+{
+#ifdef __SSE2__
+    enum { FLUSH_RESULTS = 0x8000, FLUSH_INPUTS = 0x40 };
+    _mm_setcsr(_mm_getcsr() | FLUSH_RESULTS | FLUSH_INPUTS);
+#endif
+}
+
+static void the_hosts_floating_point_settings_change_nothing(void)
+{
+    static const char text[] = ".version 8.7\n.target sm_80\n.global .f64 a = 0.3, b = 1.0 / 3.0;\n"
+                               ".global .f32 c = 1e-40, d = 1e300;\n";
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    ptxkit_result *expected = ptxkit_normalize(NULL, text, strlen(text), NULL);
+    CU_ASSERT_FATAL(ptxkit_result_status(expected) == PTXKIT_OK);
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        fesetenv(FE_DFL_ENV);
+        fesetround(modes[i]);
+        flush_subnormals();
+#ifdef __GLIBC__
+        feenableexcept(FE_ALL_EXCEPT);
+#endif
+        ptxkit_result *result = ptxkit_normalize(NULL, text, strlen(text), NULL);
+        ptxkit_status too_large = status_of(KERNEL("mov.f64 %wide, 1e999;"), NULL);
+        bool is_as_before = fegetround() == modes[i] && !fetestexcept(FE_ALL_EXCEPT);
+        fesetenv(FE_DFL_ENV);
+        CU_ASSERT(is_as_before);
+        CU_ASSERT_EQUAL(too_large, PTXKIT_ERRORS);
+        ASSERT_TEXT(ptxkit_result_output(result, NULL), ptxkit_result_output(expected, NULL));
+        ptxkit_result_free(result);
+    }
+    ptxkit_result_free(expected);
+}
+
 int main(void)
 {
     static const struct test tests[] = {
@@ -146,6 +184,7 @@ int main(void)
         TEST(normalize_renames_unless_told_not_to),
         TEST(failures_are_results),
         TEST(threads_agree),
+        TEST(the_hosts_floating_point_settings_change_nothing),
     };
     return RUN_TESTS("library", tests);
 }
