@@ -18,7 +18,7 @@ BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = README.md bootstrap quickstart docs
+EXTRA_DIST = NEWS README.md bootstrap quickstart docs
 
 UNIT_SOURCES = testsuite/unit/harness.c testsuite/unit/harness.h
 UNIT_LIBS = libcore.la $(CUNIT_LIBS)

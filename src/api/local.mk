@@ -14,7 +14,7 @@ if BUILD_SHARED
 lib_LTLIBRARIES = libptxkit.la
 libptxkit_la_SOURCES =
 libptxkit_la_LIBADD = libcore.la
-libptxkit_la_LDFLAGS = -shared -version-info 1:0:0 -export-symbols-regex '^ptxkit_'
+libptxkit_la_LDFLAGS = -shared -version-info 2:0:1 -export-symbols-regex '^ptxkit_'
 endif
 
 # An archive has no export list, so its objects are linked into one and the other names made local.

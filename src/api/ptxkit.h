@@ -27,7 +27,7 @@ typedef enum ptxkit_severity {
     PTXKIT_ERROR = 2
 } ptxkit_severity;
 
-/* "1.0.0" */
+/* "1.1.0" */
 const char *ptxkit_version(void);
 
 /* `name` stands for the file in messages, and may be null. `text` needs no NUL after it.

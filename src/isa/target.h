@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* A version is ten times its major number plus its minor one. */
-enum { NEWEST_VERSION = 92 };
+enum { NEWEST_VERSION = 94 };
 
 bool version_exists(unsigned version);
 
@@ -18,7 +18,7 @@ struct target {
     uint8_t version; /* the oldest that names it */
 };
 
-enum { TARGET_COUNT = 45 };
+enum { TARGET_COUNT = 48 };
 extern const struct target targets[TARGET_COUNT];
 
 /* Takes sm_NN and compute_NN. Null if unknown. */

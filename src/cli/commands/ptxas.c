@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* The release whose verdicts ptxkit gives, and its oldest GPU, which is also its default. */
-#define REFERENCE_RELEASE "13.2"
+#define REFERENCE_RELEASE "13.4"
 #define DEFAULT_ARCH "sm_75"
 
 enum { PTXAS_FAILURE = 255 };
