@@ -2,7 +2,8 @@
 
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(builddir)/src -I$(srcdir) -I$(builddir)
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
+# PTX rounds each operation by itself, and the executor never reads errno after one.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Every layer up to api. The command, the installed library and the unit tests all link it.
 noinst_LTLIBRARIES = libcore.la
@@ -29,8 +30,13 @@ include src/ast/local.mk
 include src/parse/local.mk
 include src/check/local.mk
 include src/check/instruction/local.mk
+include src/sem/local.mk
+include src/sem/matrix/local.mk
 include src/flow/local.mk
+include src/value/local.mk
 include src/lint/local.mk
+include src/run/local.mk
+include src/run/tensor/local.mk
 include src/emit/format/local.mk
 include src/emit/local.mk
 include src/gen/local.mk

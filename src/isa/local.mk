@@ -67,6 +67,7 @@ nodist_libcore_la_SOURCES += src/isa/table.c
 libcore_la_SOURCES += \
 	src/isa/describe.c src/isa/describe.h \
 	src/isa/evaluate.c src/isa/evaluate.h \
+	src/isa/meaning.h \
 	src/isa/match.c src/isa/match.h \
 	src/isa/notation.c src/isa/notation.h \
 	src/isa/operand_spec.h \

@@ -5,7 +5,7 @@ cd "${top_srcdir:?}"
 
 grep -rn --include='*.[chly]' --include='*.def' '^ *#include "' src grammar | awk -F '[:"]' '
 BEGIN {
-    levels = split("base isa ast parse check flow lint emit gen,inline api lsp cli", level, " ")
+    levels = split("base isa ast parse check sem flow value lint run emit gen,inline api lsp,driver cli", level, " ")
     for (i = 1; i <= levels; i++)
         for (j = split(level[i], names, ","); j > 0; j--)
             rank[names[j]] = i
