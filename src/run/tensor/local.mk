@@ -1,1 +1,3 @@
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	src/run/tensor/tensor_map.c \
+	src/run/tensor/tensor_map.h
