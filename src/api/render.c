@@ -18,6 +18,7 @@ enum {
 #define PLAIN "\033[0m"
 
 struct renderer {
+    struct unit *unit;
     struct source *source;
     struct buffer *out;
     bool color;
@@ -88,6 +89,38 @@ static void put_place(const struct renderer *renderer, struct span span)
     style(renderer, BOLD);
     append_printable(renderer->out, renderer->source->path, strlen(renderer->source->path));
     buffer_printf(renderer->out, ":%u:%u: ", position.line, position.column);
+}
+
+static void start_source_note(const struct renderer *renderer, struct source_place place)
+{
+    style(renderer, BOLD);
+    append_printable(renderer->out, place.file, strlen(place.file));
+    buffer_printf(renderer->out, ":%u:%u: ", place.line, place.column);
+    put_label(renderer, CYAN, "note");
+}
+
+static bool is_same_place(struct source_place a, struct source_place b)
+{
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
+
+/* Says which source line the span was compiled from, unless that has just been said. */
+static void put_origin(const struct renderer *renderer, struct span span, struct origin *said)
+{
+    struct origin origin = origin_at(renderer->unit, span.begin);
+    if (!origin.place.file || (is_same_place(origin.place, said->place) &&
+                               is_same_place(origin.inlined_at, said->inlined_at)))
+        return;
+    *said = origin;
+    start_source_note(renderer, origin.place);
+    buffer_printf(renderer->out, "line %u, in '",
+                  source_position(renderer->source, span.begin).line);
+    append_message(renderer->out, origin.function);
+    buffer_puts(renderer->out, "', comes from here\n");
+    if (origin.inlined_at.file) {
+        start_source_note(renderer, origin.inlined_at);
+        buffer_puts(renderer->out, "which was inlined here\n");
+    }
 }
 
 /* The part of a line to show for a span that starts at `focus`. */
@@ -208,11 +241,14 @@ static void put_diagnostic(struct renderer *renderer, const struct diagnostic *d
     style(renderer, PLAIN);
     buffer_printf(renderer->out, " [%s]\n", rule_info(diagnostic->rule)->name);
     put_excerpt(renderer, diagnostic);
+    struct origin said = {0};
+    put_origin(renderer, diagnostic->span, &said);
     for (const struct note *note = diagnostic->notes; note; note = note->next) {
         put_place(renderer, note->span);
         put_label(renderer, CYAN, "note");
         append_message(renderer->out, note->message);
         buffer_putc(renderer->out, '\n');
+        put_origin(renderer, note->span, &said);
     }
     if (diagnostic->help)
         put_help(renderer, diagnostic->help);
@@ -229,7 +265,7 @@ static void put_omitted(const struct renderer *renderer, uint32_t count, const c
 
 void render_diagnostics(struct unit *unit, bool color, struct buffer *out)
 {
-    struct renderer renderer = {.source = &unit->source, .out = out, .color = color};
+    struct renderer renderer = {.unit = unit, .source = &unit->source, .out = out, .color = color};
     const struct diagnostics *all = &unit->diagnostics;
     uint32_t errors = all->errors, warnings = all->warnings;
     sort_diagnostics(unit);

@@ -34,6 +34,22 @@ static bool refuse_rule(struct settings *settings, const char *name)
     return refuse(settings, "no rule is named '%.60s'; 'ptxkit explain' lists them", name);
 }
 
+/* -Werror=RULE also switches the rule on, as in GCC. */
+static bool set_rule_as_error(struct settings *settings, const char *name, bool is_error)
+{
+    enum rule rule = rule_find(name, strlen(name));
+    if (!strcmp(name, "all") || !strcmp(name, "error"))
+        return refuse(settings, "-Werror= takes one rule; -Werror alone is for all of them");
+    if (rule == RULE_COUNT)
+        return refuse_rule(settings, name);
+    if (!is_error && rule_info(rule)->level == LEVEL_ERROR)
+        return refuse(settings, "'%s' cannot be a warning: ptxas rejects such code", name);
+    settings->rules.as_error[rule] = is_error ? SWITCH_ON : SWITCH_OFF;
+    if (is_error)
+        settings->rules.switches[rule] = SWITCH_ON;
+    return true;
+}
+
 bool settings_set_warning(struct settings *settings, const char *name)
 {
     const char *negated = after(name, "no-");
@@ -41,6 +57,9 @@ bool settings_set_warning(struct settings *settings, const char *name)
         negated = NULL;
     if (negated)
         name = negated;
+    const char *promoted = after(name, "error=");
+    if (promoted)
+        return set_rule_as_error(settings, promoted, !negated);
 
     enum rule rule = rule_find(name, strlen(name));
     if (!strcmp(name, "all"))
@@ -56,13 +75,24 @@ bool settings_set_warning(struct settings *settings, const char *name)
     return true;
 }
 
-bool settings_set_arch(struct settings *settings, const char *name)
+bool settings_set_arch(struct settings *settings, const char *names)
 {
-    const struct target *arch = target_find(name, strlen(name));
-    if (!arch)
-        return refuse(settings, "no GPU is named '%.60s'; write it like sm_80 or sm_90a, up to %s",
-                      name, targets[TARGET_COUNT - 1].name);
-    settings->checking.arch = arch;
+    const struct target *oldest = NULL;
+    uint64_t all = 0;
+    const char *name = names;
+    do {
+        size_t length = strcspn(name, ",");
+        const struct target *arch = target_find(name, length);
+        if (!arch)
+            return refuse(settings,
+                          "no GPU is named '%.*s'; write it like sm_80 or sm_90a, up to %s",
+                          length < 60 ? (int)length : 60, name, targets[TARGET_COUNT - 1].name);
+        all |= target_bit(arch);
+        oldest = oldest && oldest < arch ? oldest : arch;
+        name += length;
+    } while (*name++);
+    settings->checking.arch = oldest;
+    settings->checking.other_archs = all & ~target_bit(oldest);
     return true;
 }
 

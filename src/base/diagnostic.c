@@ -35,7 +35,7 @@ struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, c
     if (rule_info(rule)->level != LEVEL_ERROR &&
         is_ignored(&all->ignores, &unit->source, rule, span.begin))
         return NULL;
-    all->rejections += rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
+    all->rejections += severity == SEVERITY_ERROR && rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
     uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
     if (count > max_shown(all))
         return NULL;

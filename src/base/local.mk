@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
 	src/base/limits.h \
 	src/base/map.c src/base/map.h \
 	src/base/names.c src/base/names.h \
+	src/base/origin.c src/base/origin.h \
 	src/base/poison.h \
 	src/base/rules.c src/base/rules.h \
 	src/base/source.c src/base/source.h \

@@ -30,11 +30,13 @@ enum severity rule_severity(const struct rule_settings *settings, enum rule rule
         return SEVERITY_ERROR;
     if (choice == SWITCH_OFF)
         return SEVERITY_OFF;
-    if (level == LEVEL_OPTIONAL_ERROR)
+    enum rule_switch as_error = settings->as_error[rule];
+    if (level == LEVEL_OPTIONAL_ERROR && as_error != SWITCH_OFF)
         return SEVERITY_ERROR;
     bool on =
-        choice == SWITCH_ON || level == LEVEL_WARNING || (level == LEVEL_WALL && settings->all);
+        choice == SWITCH_ON || level <= LEVEL_WARNING || (level == LEVEL_WALL && settings->all);
     if (!on || settings->no_warnings)
         return SEVERITY_OFF;
-    return settings->as_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
+    bool is_error = as_error == SWITCH_DEFAULT ? settings->as_errors : as_error == SWITCH_ON;
+    return is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
 }

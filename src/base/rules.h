@@ -41,6 +41,7 @@ enum rule_switch { SWITCH_DEFAULT, SWITCH_ON, SWITCH_OFF };
 /* The -W flags. Zero is the default. */
 struct rule_settings {
     enum rule_switch switches[RULE_COUNT];
+    enum rule_switch as_error[RULE_COUNT]; /* -Werror=RULE, which outranks as_errors */
     bool all, as_errors, no_warnings;
     unsigned max_shown; /* 0: DEFAULT_MAX_SHOWN */
 };

@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "base/names.h"
+#include "base/origin.h"
 
 struct unit {
     struct job *job;
@@ -11,6 +12,7 @@ struct unit {
     struct source source;
     struct names names;
     struct diagnostics diagnostics;
+    struct origins origins;
 };
 
 /* The source starts empty. The path and the settings must outlive the unit. */

@@ -8,12 +8,24 @@
 /* Zero is the default. */
 struct check_options {
     const struct target *arch; /* the GPU that it will be assembled for, or null */
+    uint64_t other_archs;      /* the newer ones of --arch A,B, as a set of targets */
     enum dialect dialect;
     bool keep_bodies, keep_headless; /* as in parse_options */
     /* The text stands inside a module that we cannot see, as inline asm does: it needs no header,
      * the version is unknown and the target is `arch`. */
     bool is_fragment;
 };
+
+/* The GPUs of --arch, oldest first: the one after `previous`, which starts as null. */
+static inline const struct target *next_arch(const struct check_options *options,
+                                             const struct target *previous)
+{
+    for (const struct target *gpu = previous ? previous + 1 : targets; gpu < targets + TARGET_COUNT;
+         gpu++)
+        if (gpu == options->arch || options->other_archs & target_bit(gpu))
+            return gpu;
+    return NULL;
+}
 
 /* Parses and checks the unit's source. The listener, if any, gets each item once it is checked. */
 void check_source(struct unit *unit, const struct check_options *options,

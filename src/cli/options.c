@@ -2,7 +2,14 @@
 
 #include <stdlib.h>
 
-enum { KEY_COLOR = FIRST_LONG_KEY, KEY_ARCH, KEY_DIALECT, KEY_MAX_SHOWN, MAX_JOBS = 1024 };
+enum {
+    KEY_COLOR = FIRST_LONG_KEY,
+    KEY_ARCH,
+    KEY_ARCHS,
+    KEY_DIALECT,
+    KEY_MAX_SHOWN,
+    MAX_JOBS = 1024
+};
 
 static const char *command_name = "ptxkit";
 
@@ -59,6 +66,11 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
         taken = settings_set_warning(settings, value);
         break;
     case KEY_ARCH:
+        if (strchr(value, ','))
+            usage_error("--arch takes one GPU here, not '%s'", value);
+        taken = settings_set_arch(settings, value);
+        break;
+    case KEY_ARCHS:
         taken = settings_set_arch(settings, value);
         break;
     case KEY_DIALECT:
@@ -84,13 +96,14 @@ static const struct {
     {OPTIONS_WARNINGS,
      {NULL, 'W', "RULE", 0,
       "-WRULE and -Wno-RULE switch a rule on and off; -Wall adds the heuristic rules; -Werror "
-      "makes warnings errors",
+      "makes warnings errors, and -Werror=RULE and -Wno-error=RULE decide that for one rule",
       0}},
     {OPTIONS_RULES, {NULL, 'W', "no-RULE", 0, "Switch off an error such as version-too-new", 0}},
     {OPTIONS_WARNINGS | OPTIONS_RULES,
      {"max-shown", KEY_MAX_SHOWN, "N", 0,
       "Show at most N errors and N warnings for a file (default 100; 0 shows all)", 0}},
     {OPTIONS_ARCH, {"arch", KEY_ARCH, "sm_NN", 0, "The GPU that the code is meant for", 0}},
+    {OPTIONS_ARCHS, {"arch", KEY_ARCHS, "sm_NN,...", 0, "The GPUs that the code is meant for", 0}},
     {OPTIONS_DIALECT, {"dialect", KEY_DIALECT, "NAME", 0, "ptx (default) or llvm-2011", 0}},
     {OPTIONS_JOBS, {"jobs", 'j', "N", 0, "Work on N files at once (default: one a core)", 0}},
 };

@@ -3,6 +3,8 @@
 
 static void deliver(struct parser *p, struct item item)
 {
+    if (item.kind == ITEM_FUNCTION && !item.function->is_local && item.function->name.stem)
+        record_function(p->unit, item.span, item.function->name);
     if (p->listener)
         p->listener->item(p->listener, &item);
 }
@@ -172,8 +174,27 @@ void add_declaration(struct parser *p, uint32_t end)
         deliver(p, (struct item){ITEM_DECLARATION, declaration->span, .declaration = declaration});
 }
 
+static struct loc loc_of(const uint64_t *numbers)
+{
+    return (struct loc){(uint32_t)numbers[0], (uint32_t)numbers[1], (uint32_t)numbers[2]};
+}
+
+/* A label has the place of the instruction after it. */
+static void remember_loc(struct parser *p, const struct directive *directive)
+{
+    uint32_t begin = directive->span.begin;
+    for (uint32_t i = p->statements.count; i-- && p->statements.items[i].kind == STATEMENT_LABEL;)
+        begin = p->statements.items[i].span.begin;
+    struct loc caller = directive->word_count ? loc_of(directive->numbers + 4) : (struct loc){0};
+    record_loc(p->unit, begin, loc_of(directive->numbers), directive->word_count ? &caller : NULL);
+}
+
 void add_directive(struct parser *p, struct directive *directive)
 {
+    if (directive->kind == DIRECTIVE_LOC && !p->faulty)
+        remember_loc(p, directive);
+    else if (directive->kind == DIRECTIVE_FILE && !p->faulty)
+        record_file(p->unit, (uint32_t)directive->numbers[0], directive->words[0].name.stem);
     if (p->faulty && !p->repaired)
         add_broken(p, directive->span);
     else if (p->scopes)

@@ -109,6 +109,7 @@ void parse_module(struct unit *unit, const struct parse_options *options,
     p->at_statement_start = true;
     scanner_open(&p->scanner, &unit->source);
     p->scanner.parser = p;
+    forget_origins(&unit->origins);
 
     if (input_is_text(unit))
         ptx_yyparse(p);

@@ -109,17 +109,9 @@ static void report_unknown_target(struct checker *checker, const struct word *wo
     }
 }
 
-static void set_architecture(struct checker *checker, const struct word *word,
-                             const struct target *target)
+static void report_mismatch(struct unit *unit, const struct word *word, const struct target *target,
+                            const struct target *arch)
 {
-    struct unit *unit = checker->unit;
-    const struct target *arch = checker->options.arch;
-    /* Everything that the target brings would repeat this one mistake. */
-    if (!is_llvm_2011(checker) && !require(checker, target->version, 0, word->span, target->name))
-        checker->types.platform.version = target->version;
-    checker->types.platform.target = target;
-    if (!arch || target_runs_on(target, arch))
-        return;
     struct diagnostic *diagnostic =
         report(unit, RULE_ARCH_MISMATCH, word->span, "PTX for %s cannot be assembled for %s",
                target->name, arch->name);
@@ -128,6 +120,18 @@ static void set_architecture(struct checker *checker, const struct word *word,
              : target->suffix == 'f' ? "an 'f' target runs only within its family"
                                      : "PTX runs on its target and on newer GPUs",
              arch->name);
+}
+
+static void set_architecture(struct checker *checker, const struct word *word,
+                             const struct target *target)
+{
+    /* Everything that the target brings would repeat this one mistake. */
+    if (!is_llvm_2011(checker) && !require(checker, target->version, 0, word->span, target->name))
+        checker->types.platform.version = target->version;
+    checker->types.platform.target = target;
+    for (const struct target *arch = NULL; (arch = next_arch(&checker->options, arch));)
+        if (!target_runs_on(target, arch))
+            report_mismatch(checker->unit, word, target, arch);
 }
 
 static void set_texture_mode(struct checker *checker, const struct word *word, bool independent)

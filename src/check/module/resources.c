@@ -104,13 +104,21 @@ void add_use(struct checker *checker, const struct entry *used)
 }
 
 /* Only an architecture-specific target gives a kernel all of its GPU's shared memory. */
-static uint64_t shared_limit(const struct checker *checker)
+static uint64_t shared_limit_of(const struct target *target)
 {
-    const struct target *target =
-        checker->options.arch ? checker->options.arch : checker->types.platform.target;
     if (target && target->suffix != 'a')
         return SHARED_BYTES;
     return target && target->number >= 120 ? 99 * KIB : 227 * KIB;
+}
+
+static uint64_t shared_limit(const struct checker *checker)
+{
+    const struct check_options *options = &checker->options;
+    uint64_t limit =
+        shared_limit_of(options->arch ? options->arch : checker->types.platform.target);
+    for (const struct target *arch = NULL; (arch = next_arch(options, arch));)
+        limit = shared_limit_of(arch) < limit ? shared_limit_of(arch) : limit;
+    return limit;
 }
 
 static int by_number(const void *left, const void *right)

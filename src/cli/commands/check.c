@@ -130,7 +130,7 @@ int check_command(int argc, char **argv)
     };
     struct check_request request = {0};
     parse_options(argc, argv, &own,
-                  OPTIONS_WARNINGS | OPTIONS_ARCH | OPTIONS_DIALECT | OPTIONS_JOBS,
+                  OPTIONS_WARNINGS | OPTIONS_ARCHS | OPTIONS_DIALECT | OPTIONS_JOBS,
                   &request.shared);
 
     struct check_run run = {
