@@ -107,6 +107,16 @@ bool settings_set_dialect(struct settings *settings, const char *name)
     return true;
 }
 
+bool settings_set_language(struct settings *settings, const char *name)
+{
+    enum language language = language_named(name);
+    if (!language)
+        return refuse(settings, "no language is named '%.60s'; use ptx, cuda, python, rust or llvm",
+                      name);
+    settings->checking.language = language;
+    return true;
+}
+
 bool settings_set_max_shown(struct settings *settings, const char *count)
 {
     if (!*count || count[strspn(count, "0123456789")])
@@ -125,6 +135,7 @@ bool settings_apply(struct settings *settings, const char *option)
         {"-W", settings_set_warning},
         {"--arch=", settings_set_arch},
         {"--dialect=", settings_set_dialect},
+        {"--language=", settings_set_language},
         {"--max-shown=", settings_set_max_shown},
     };
     for (size_t i = 0; i < COUNT_OF(valued); i++) {

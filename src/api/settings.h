@@ -16,6 +16,7 @@ struct settings {
 bool settings_set_warning(struct settings *settings, const char *name); /* what follows -W */
 bool settings_set_arch(struct settings *settings, const char *names);   /* with commas between */
 bool settings_set_dialect(struct settings *settings, const char *name);
+bool settings_set_language(struct settings *settings, const char *name);
 bool settings_set_max_shown(struct settings *settings, const char *count);
 
 /* One whole option, such as "-Wall" or "--arch=sm_80". */

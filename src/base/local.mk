@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	src/base/float_environment.h \
 	src/base/ignore.c src/base/ignore.h \
 	src/base/job.c src/base/job.h \
+	src/base/language.c src/base/language.h \
 	src/base/limits.h \
 	src/base/map.c src/base/map.h \
 	src/base/names.c src/base/names.h \

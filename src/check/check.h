@@ -3,6 +3,7 @@
 #define PTXKIT_CHECK_CHECK_H
 
 #include "ast/ast.h"
+#include "base/language.h"
 #include "base/unit.h"
 
 /* Zero is the default. */
@@ -10,6 +11,7 @@ struct check_options {
     const struct target *arch; /* the GPU that it will be assembled for, or null */
     uint64_t other_archs;      /* the newer ones of --arch A,B, as a set of targets */
     enum dialect dialect;
+    enum language language;          /* for check_unit; if it is unknown, the path decides */
     bool keep_bodies, keep_headless; /* as in parse_options */
     /* The text stands inside a module that we cannot see, as inline asm does: it needs no header,
      * the version is unknown and the target is `arch`. */

@@ -76,6 +76,9 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
     case KEY_DIALECT:
         taken = settings_set_dialect(settings, value);
         break;
+    case 'x':
+        taken = settings_set_language(settings, value);
+        break;
     case KEY_MAX_SHOWN:
         taken = settings_set_max_shown(settings, value);
         break;
@@ -105,6 +108,9 @@ static const struct {
     {OPTIONS_ARCH, {"arch", KEY_ARCH, "sm_NN", 0, "The GPU that the code is meant for", 0}},
     {OPTIONS_ARCHS, {"arch", KEY_ARCHS, "sm_NN,...", 0, "The GPUs that the code is meant for", 0}},
     {OPTIONS_DIALECT, {"dialect", KEY_DIALECT, "NAME", 0, "ptx (default) or llvm-2011", 0}},
+    {OPTIONS_LANGUAGE,
+     {"language", 'x', "NAME", 0,
+      "Read the files as ptx, cuda, python, rust or llvm, whatever their names", 0}},
     {OPTIONS_JOBS, {"jobs", 'j', "N", 0, "Work on N files at once (default: one a core)", 0}},
 };
 

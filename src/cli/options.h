@@ -15,6 +15,7 @@ enum option_group {
     OPTIONS_JOBS = 1 << 3,
     OPTIONS_RULES = 1 << 4, /* -W alone, for commands whose -w writes */
     OPTIONS_ARCHS = 1 << 5, /* --arch with a list */
+    OPTIONS_LANGUAGE = 1 << 12,
 };
 
 /* Where the keys of a command's own options without a letter start. */
