@@ -30,10 +30,10 @@ struct ptxkit_result {
     size_t diagnostic_count;
 };
 
-enum action { CHECK, FORMAT, NORMALIZE };
+enum service { CHECK, FORMAT, NORMALIZE };
 
 struct call {
-    enum action action;
+    enum service action;
     const char *name, *text;
     size_t length;
     const char *const *options;
@@ -116,7 +116,7 @@ static void attempt(struct call *call, ptxkit_result *result)
         job_abort(&result->job, call->job.failure, "%s", call->job.reason);
 }
 
-static ptxkit_result *run(enum action action, const char *name, const char *text, size_t length,
+static ptxkit_result *run(enum service action, const char *name, const char *text, size_t length,
                           const char *const *options)
 {
     ptxkit_result *result = malloc(sizeof *result);

@@ -3,6 +3,7 @@
 #define PTXKIT_AST_SYMBOL_H
 
 #include "ast/directive.h"
+#include "isa/special.h"
 
 enum __attribute__((packed)) symbol_kind {
     SYMBOL_UNKNOWN,  /* undeclared, and already reported */
@@ -24,9 +25,6 @@ enum __attribute__((packed)) symbol_origin {
     ORIGIN_BODY,
 };
 
-/* How widely the value of a special register is shared. */
-enum __attribute__((packed)) spread { SPREAD_THREAD, SPREAD_WARP, SPREAD_BLOCK };
-
 /* A symbol of the module lasts as long as the unit; any other, as long as its function's body. */
 struct symbol {
     enum symbol_kind kind;
@@ -34,6 +32,7 @@ struct symbol {
     enum type type;
     enum space space;
     uint8_t vector;
+    enum special special;
     enum spread spread;
     bool reads_narrow; /* a special register that mov also reads at its old, smaller width */
     struct name name;
@@ -52,7 +51,7 @@ struct symbol {
  * hot fields are repeated here. */
 struct binding {
     const struct symbol *symbol; /* null if unknown */
-    uint32_t member;             /* 5 for %r5 of %r<8>, otherwise NO_INDEX */
+    uint32_t member;             /* 5 for %r5 of %r<8> and for %pm5, otherwise NO_INDEX */
     enum symbol_kind kind;
     enum type type;
     enum space space;

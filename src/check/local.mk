@@ -22,7 +22,5 @@ libcore_la_SOURCES += \
 	src/check/names/names.h \
 	src/check/names/scope.c \
 	src/check/names/scope.h \
-	src/check/names/special_registers.c \
-	src/check/names/special_registers.h \
 	src/check/names/symbols.c \
 	src/check/names/undeclared.c

@@ -31,7 +31,7 @@ const struct symbol *step_callee(const struct flow *flow, const struct step *ste
 const char *binding_text(struct names *names, const struct binding *binding)
 {
     const char *declared = name_text(names, binding->symbol->name);
-    if (binding->member == NO_INDEX)
+    if (binding->member == NO_INDEX || binding->kind == SYMBOL_SPECIAL)
         return declared;
     return arena_printf(&names->arena, "%s%u", declared, binding->member);
 }

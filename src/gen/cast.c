@@ -68,11 +68,11 @@ static struct scalar cast_lane(struct builder *b, enum operation operation, stru
 {
     enum extension extension = casts[operation].extension;
     if (x.real && to->real)
-        return real_to_real(b, x, to->real, ROUND_DEFAULT, false);
+        return real_to_real(b, x, to->real, ROUND_UNSTATED, false);
     if (x.real)
-        return real_to_integer(b, x, to->bits, extension, ROUND_DEFAULT, false);
+        return real_to_integer(b, x, to->bits, extension, ROUND_UNSTATED, false);
     if (to->real)
-        return integer_to_real(b, x, extension, to->real, ROUND_DEFAULT, false);
+        return integer_to_real(b, x, extension, to->real, ROUND_UNSTATED, false);
     return resize(b, x, to->bits, extension);
 }
 

@@ -9,8 +9,6 @@
 
 enum { GEN_OLDEST_ARCH = 32 }; /* the first with shf and ld.global.nc */
 
-enum rounding { ROUND_DEFAULT, ROUND_NEAREST, ROUND_ZERO, ROUND_DOWN, ROUND_UP };
-
 struct conversion {
     enum type from, to;
     enum rounding rounding;

@@ -38,11 +38,13 @@ TABLE_COMPILER = \
 	$(srcdir)/src/base/buffer.c \
 	$(srcdir)/src/base/job.c \
 	$(srcdir)/src/base/vector.c \
+	$(srcdir)/src/isa/meaning.c \
 	$(srcdir)/src/isa/target.c \
 	$(srcdir)/src/isa/types.c
 TABLE_COMPILER_INCLUDED = \
 	$(srcdir)/src/isa/compiler/compiler.h \
 	$(srcdir)/src/isa/compiler/tokens.h \
+	$(srcdir)/src/isa/meaning.h \
 	$(srcdir)/src/isa/operand_spec.h \
 	$(srcdir)/src/isa/table.h \
 	$(srcdir)/src/isa/types.h
@@ -67,12 +69,14 @@ nodist_libcore_la_SOURCES += src/isa/table.c
 libcore_la_SOURCES += \
 	src/isa/describe.c src/isa/describe.h \
 	src/isa/evaluate.c src/isa/evaluate.h \
-	src/isa/meaning.h \
+	src/isa/form_options.c src/isa/form_options.h \
+	src/isa/meaning.c src/isa/meaning.h \
 	src/isa/match.c src/isa/match.h \
 	src/isa/notation.c src/isa/notation.h \
 	src/isa/operand_spec.h \
 	src/isa/resolve.c src/isa/resolve.h \
 	src/isa/signature.h \
+	src/isa/special.c src/isa/special.h \
 	src/isa/table.h \
 	src/isa/target.c src/isa/target.h \
 	src/isa/types.c src/isa/types.h \

@@ -52,7 +52,20 @@
     X(mask) X(lane) X(clamp) X(barrier) X(count) \
     X(mbarrier) X(state) X(parity) X(time_limit) X(cta_mask) X(byte_mask) \
     X(tensor_map) X(coordinates) X(offsets) \
-    X(label) X(index) X(targets) X(callee) X(arguments) X(results) X(prototype)
+    X(label) X(index) X(targets) X(callee) X(arguments) X(results) X(prototype) \
+    X(position) X(length) X(amount) X(truth_table) X(selector) X(random_bits) X(scale) \
+    X(total_size) X(fraction) X(dimension) X(ignore_left) X(ignore_right) X(event) X(registers) \
+    X(texture) X(sampler) X(surface) X(level) X(gradient_x) X(gradient_y) X(depth) \
+    MATRIX_ROLE_LIST(X)
+
+/* A fragment of D, A, B or C in registers or tensor memory is result, a, b or c; D is the
+ * accumulator where it is updated in place. */
+#define MATRIX_ROLE_LIST(X) \
+    X(accumulator) X(stride) X(metadata) X(sparsity_selector) \
+    X(a_descriptor) X(b_descriptor) X(source_descriptor) X(instruction_descriptor) \
+    X(accumulate) X(a_sign) X(b_sign) X(a_transposed) X(b_transposed) \
+    X(a_scales) X(a_scale_selector) X(b_scales) X(b_scale_selector) X(accumulator_shift) \
+    X(disabled_lanes) X(zero_columns) X(columns) X(half_offset) X(reduced)
 
 enum __attribute__((packed)) action {
     ACTION_unsupported,
@@ -71,7 +84,7 @@ enum __attribute__((packed)) role {
 };
 
 enum __attribute__((packed)) rounding {
-    ROUND_UNSTATED, ROUND_NEAREST, ROUND_NEAREST_AWAY, ROUND_ZERO, ROUND_DOWN, ROUND_UP,
+    ROUND_UNSTATED, ROUND_NEAREST, ROUND_ZERO, ROUND_DOWN, ROUND_UP, ROUND_NEAREST_AWAY,
     ROUND_STOCHASTIC,
 };
 
@@ -99,7 +112,7 @@ enum __attribute__((packed)) product_part { PART_NONE, PART_LOW, PART_HIGH, PART
 /* clang-format on */
 
 /* The modifiers that many forms share, decoded. */
-struct options {
+struct form_options {
     enum rounding rounding;
     bool to_integer; /* the rounding is .rni or one of its kin */
     bool ftz, sat, relu, satfinite, approx;
@@ -111,5 +124,8 @@ struct options {
     enum memory_order order;
     enum thread_scope scope;
 };
+
+const char *action_name(enum action action);
+const char *role_name(enum role role);
 
 #endif

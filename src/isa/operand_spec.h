@@ -2,6 +2,7 @@
 #ifndef PTXKIT_ISA_OPERAND_SPEC_H
 #define PTXKIT_ISA_OPERAND_SPEC_H
 
+#include "isa/meaning.h"
 #include "isa/types.h"
 
 #include <stdint.h>
@@ -42,11 +43,10 @@ enum __attribute__((packed)) spec_kind {
 
 /* docs/instruction-table.md says what each means. */
 /* clang-format off */
-/* clang-format off */
 #define TRAIT_LIST(X) \
     X(wider) X(sink) X(negatable) X(special) X(symbol) X(selector) X(braces) X(unified) \
     X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed) X(loose) \
-    X(truncated) X(or_predicate)
+    X(truncated) X(or_predicate) X(sized) X(whole) X(pointer_wide) X(only_b32)
 /* clang-format on */
 
 enum trait {
@@ -62,8 +62,12 @@ struct value_range {
 struct operand_spec {
     enum spec_kind kind;
     enum access access;
+    enum role role;
     enum type type;
     enum space space;
+    bool is_cluster_wide; /* the space is .shared::cluster */
+    uint8_t base_bits;    /* the narrowest register that an address may be in */
+    uint16_t size, align; /* of the memory at an address, in bytes; 0 if not fixed */
     uint32_t traits;
     uint32_t registers;   /* a bit for each register type that fits */
     uint16_t count;       /* a vector's elements, or 0 for a scalar; a tuple's or a pair's items */

@@ -1,6 +1,7 @@
 #include "isa/resolve.h"
 
 #include "isa/evaluate.h"
+#include "isa/form_options.h"
 
 #include <string.h>
 
@@ -57,7 +58,8 @@ static struct operand_spec resolve_operand(struct resolver *resolver,
                                            const struct operand_rule *rule)
 {
     const struct setting *setting = &resolver->setting;
-    struct operand_spec spec = {.kind = rule->kind, .access = rule->access, .traits = rule->traits};
+    struct operand_spec spec = {
+        .kind = rule->kind, .access = rule->access, .role = rule->role, .traits = rule->traits};
     if (rule->kind == SPEC_TUPLE || rule->kind == SPEC_PAIR) {
         spec.items = resolve_operands(resolver, rule->items, &spec.count);
         return rule->kind == SPEC_PAIR && spec.count == 1 ? spec.items[0] : spec;
@@ -70,6 +72,12 @@ static struct operand_spec resolve_operand(struct resolver *resolver,
         rule->kind != SPEC_ADDRESS)
         spec.traits |= 1U << TRAIT_exact;
     spec.step = (uint16_t)evaluate_number(setting, rule->step);
+    if (rule->kind == SPEC_ADDRESS) {
+        spec.is_cluster_wide = word == MOD_shared_cluster;
+        spec.base_bits = (uint8_t)evaluate_number(setting, rule->base_bits);
+        spec.size = (uint16_t)evaluate_number(setting, rule->size);
+        spec.align = rule->align ? (uint16_t)evaluate_number(setting, rule->align) : spec.size;
+    }
     spec.registers = fitting_registers(&spec);
     resolve_ranges(resolver, rule->ranges, &spec);
     return spec;
@@ -149,15 +157,28 @@ static void add_gate(struct resolver *resolver, struct signature *signature,
         signature->gate.version = gate.version;
 }
 
+static void take_action(struct signature *signature, const struct clause *clause)
+{
+    unsigned position = clause->operands.count > 1 ? signature->form->position : 0;
+    signature->action = (enum action)table_lists[clause->operands.first + position];
+    signature->unsupported = clause->text ? table_text + clause->text : NULL;
+}
+
 static void take_clauses(struct resolver *resolver, struct signature *signature)
 {
     enum named_check checks[CHECK_COUNT];
+    bool has_action = false;
 
     struct clause_cursor cursor = {0};
     for (const struct clause *clause;
          (clause = next_applying_clause(&resolver->setting, &cursor));) {
         if (clause->kind == CLAUSE_NEEDS) {
             add_gate(resolver, signature, clause);
+        } else if (clause->kind == CLAUSE_DOES && !has_action) {
+            take_action(signature, clause);
+            has_action = true;
+        } else if (clause->kind == CLAUSE_ACCIDENT && !signature->accident) {
+            signature->accident = table_text + clause->text;
         } else if (clause->kind == CLAUSE_EFFECTS) {
             signature->effects |= clause->value;
         } else if (clause->kind == CLAUSE_CHECK && signature->check_count < CHECK_COUNT) {
@@ -172,6 +193,17 @@ static void take_clauses(struct resolver *resolver, struct signature *signature)
         arena_copy(resolver->arena, checks, signature->check_count * sizeof *checks);
 }
 
+static bool has_base_rules(const struct signature *signature)
+{
+    for (uint32_t i = 0; i < signature->operand_count; i++) {
+        const struct operand_spec *spec = &signature->operands[i];
+        if (spec->base_bits || has_trait(spec, TRAIT_pointer_wide) ||
+            has_trait(spec, TRAIT_only_b32))
+            return true;
+    }
+    return false;
+}
+
 static void add_signatures(struct resolver *resolver, struct signature common,
                            const struct clause *operands)
 {
@@ -184,6 +216,7 @@ static void add_signatures(struct resolver *resolver, struct signature common,
         resolver->choices_met = 0;
         signature->operands = resolve_operands(resolver, operands->operands, &count);
         signature->operand_count = count;
+        signature->has_base_rules = has_base_rules(signature);
         choices = resolver->choices_met > choices ? resolver->choices_met : choices;
         *resolver->tail = signature;
         resolver->tail = &signature->next;
@@ -197,6 +230,7 @@ static void resolve_match(struct resolver *resolver, enum modifier ignored)
         .opcode = (enum opcode)form->opcode, .available = true, .ignored = ignored, .form = form};
     take_modifiers(resolver, &common);
     take_clauses(resolver, &common);
+    common.options = options_of(&common);
 
     const struct signature **first = resolver->tail;
     struct clause_cursor cursor = {0};

@@ -22,8 +22,14 @@ struct signature {
     bool has_bank;                /* it is written .const[bank] */
     enum modifier ignored;        /* the first modifier that is written and has no effect */
     const char *tolerated;        /* what is wrong with operands that only ptxas takes */
+    const char *accident;         /* why a form that ptxas takes is no part of the ISA */
+    bool has_base_rules;          /* an address asks more of its register than most do */
     unsigned bank;
     const enum named_check *checks;
+
+    enum action action;
+    struct form_options options;
+    const char *unsupported; /* why, for ACTION_unsupported */
 
     uint8_t modifier_count, type_count;
     uint8_t vector;                         /* 4 for .v4, otherwise 0 */
@@ -51,6 +57,15 @@ static inline bool has_modifier(const struct signature *signature, enum modifier
         if (signature->modifiers[i] == modifier)
             return true;
     return false;
+}
+
+/* The first operand with the role, not looking inside pairs and tuples, or operand_count. */
+static inline uint32_t operand_with_role(const struct signature *signature, enum role role)
+{
+    uint32_t i = 0;
+    while (i < signature->operand_count && signature->operands[i].role != role)
+        i++;
+    return i;
 }
 
 const char *opcode_name(enum opcode opcode);

@@ -63,9 +63,11 @@ struct slot {
 struct operand_rule {
     enum spec_kind kind;
     enum access access;
+    enum role role;
     bool optional; /* of a pair's second item: the pair may be its first item alone */
     uint32_t traits;
     uint16_t type, count, step, condition; /* expressions; an address's type is its space */
+    uint16_t size, align, base_bits;       /* expressions, of an address */
     struct rows ranges;                    /* in table_lists: expressions, low and high in turn */
     struct rows items;
 };
@@ -79,13 +81,15 @@ enum __attribute__((packed)) clause_kind {
     CLAUSE_CHECK,
     CLAUSE_DIALECT,
     CLAUSE_IGNORES,
+    CLAUSE_DOES,
+    CLAUSE_ACCIDENT,
 };
 
 struct clause {
     enum clause_kind kind;
     uint16_t condition;
     uint16_t value;       /* an expression, a set of effects or a named check */
-    struct rows operands; /* or the modifiers that it ignores, in table_lists */
+    struct rows operands; /* or in table_lists: ignored modifiers, or an action for each opcode */
     uint32_t text;
     struct gate gate;
 };
@@ -94,6 +98,7 @@ enum clause_scope { SCOPE_FORM, SCOPE_GROUP, SCOPE_TABLE, SCOPE_COUNT };
 
 struct form {
     uint16_t opcode;
+    uint8_t position; /* of the opcode among those of its pattern */
     uint32_t summary;
     struct rows slots;
     struct rows clauses[SCOPE_COUNT];

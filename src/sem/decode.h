@@ -8,7 +8,7 @@
 enum __attribute__((packed)) term_kind {
     TERM_SINK,     /* _ */
     TERM_REGISTER, /* binding, element */
-    TERM_LITERAL,  /* bits, already in the term's type; a predicate is 0 or 1 */
+    TERM_LITERAL,  /* bits, in the term's type and zero above it; a predicate is 0 or 1 */
     TERM_SPECIAL,  /* binding, element: %tid.y is element 1 */
     TERM_SYMBOL,   /* binding: the address of a variable or function, a label or a list of them */
     TERM_CARRY,    /* the thread's carry flag, 0 or 1 */
@@ -40,10 +40,11 @@ struct argument {
     /* An address has one term, which is a literal for [4]. table[%r1+2] has a second, the index
      * register, to be multiplied by `scale`; the constant part is in the first one's offset. */
     bool is_address;
-    enum space space;     /* of an address */
-    bool is_cluster_wide; /* the space is .shared::cluster */
+    enum space space;      /* of an address */
+    bool is_cluster_wide;  /* the space is .shared::cluster */
+    bool is_tensor_memory; /* the address is there, and has no space */
     uint32_t scale;
-    uint32_t size, align; /* of the memory touched; the size is 0 unless the instruction fixes it */
+    uint32_t size, align; /* of the memory touched; each is 0 unless the instruction fixes it */
     uint32_t count;
     const struct term *terms;
     struct span span;
@@ -52,7 +53,7 @@ struct argument {
 struct decoded {
     const struct signature *signature;
     enum action action;
-    struct options options;
+    struct form_options options;
     const char *unsupported;  /* why, for ACTION_unsupported, which an accident is too */
     const struct term *guard; /* or null */
     uint32_t count;

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	src/sem/compute.h \
+	src/sem/decode.c \
 	src/sem/decode.h \
 	src/sem/floats.h \
 	src/sem/formats.c \

@@ -14,35 +14,12 @@ static void report_narrow_address(struct checker *checker, struct span span, con
                  "%s", help);
 }
 
-/* The newer instructions extend a narrow address. */
-static bool needs_whole_address(const struct signature *signature)
-{
-    switch (signature->opcode) {
-    case OP_ld:
-    case OP_ldu:
-    case OP_st:
-    case OP_atom:
-    case OP_red:
-    case OP_prefetch:
-    case OP_prefetchu:
-    case OP_applypriority:
-    case OP_discard:
-    case OP_mbarrier:
-    case OP_multimem:
-        return !strstr(signature->mnemonic, ".async") && !strstr(signature->mnemonic, ".bulk") &&
-               !strstr(signature->mnemonic, ".tensormap");
-    default:
-        return false;
-    }
-}
-
-static void check_memory_operand(struct checker *checker, const struct signature *signature,
-                                 const struct operand *operand, enum space space)
+static void check_whole_address(struct checker *checker, const struct operand *operand,
+                                enum space space)
 {
     const struct symbol *base = checker->types.bindings[operand->binding].symbol;
     if (base->kind == SYMBOL_REGISTER) {
-        if ((space == SPACE_NONE || space == SPACE_global) && type_bits(base->type) == 32 &&
-            needs_whole_address(signature))
+        if ((space == SPACE_NONE || space == SPACE_global) && type_bits(base->type) == 32)
             report_narrow_address(
                 checker, operand->span,
                 space == SPACE_global ? "a .global address has 64 bits, but this register has 32"
@@ -50,7 +27,7 @@ static void check_memory_operand(struct checker *checker, const struct signature
                 space == SPACE_global
                     ? "keep the pointer in a .b64 register"
                     : "if it is an offset in shared memory, add .shared to the instruction");
-    } else if (type_class(base->type) == CLASS_OPAQUE && needs_whole_address(signature)) {
+    } else if (type_class(base->type) == CLASS_OPAQUE) {
         struct diagnostic *diagnostic =
             report(checker->unit, RULE_BAD_ADDRESS, operand->span,
                    "'%s' is a %s, which cannot be loaded or stored", spell(checker, operand->name),
@@ -108,11 +85,13 @@ void check_addresses(struct checker *checker, const struct instruction *instruct
         const struct symbol *symbol = checker->types.bindings[operand->binding].symbol;
         if (!symbol)
             continue;
-        if (operand->kind == OPERAND_ADDRESS)
-            check_memory_operand(checker, signature, operand, signature->operands[i].space);
-        else if (symbol->kind == SYMBOL_FUNCTION)
+        if (operand->kind == OPERAND_ADDRESS) {
+            if (has_trait(&signature->operands[i], TRAIT_whole))
+                check_whole_address(checker, operand, signature->operands[i].space);
+        } else if (symbol->kind == SYMBOL_FUNCTION) {
             check_function_address(checker, operand, symbol);
-        else if (symbol->kind == SYMBOL_VARIABLE && signature->opcode == OP_mov)
+        } else if (symbol->kind == SYMBOL_VARIABLE && signature->opcode == OP_mov) {
             check_moved_variable(checker, operand, symbol, signature->types[0]);
+        }
     }
 }

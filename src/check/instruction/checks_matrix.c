@@ -5,60 +5,6 @@
 
 #include <inttypes.h>
 
-/* The register that an address is based on, or null. */
-static const struct binding *base_register(const struct type_checker *checker,
-                                           const struct operand *operand)
-{
-    if (operand->kind != OPERAND_ADDRESS || !operand->binding)
-        return NULL;
-    const struct binding *binding = &checker->bindings[operand->binding];
-    return binding->kind == SYMBOL_REGISTER ? binding : NULL;
-}
-
-static struct diagnostic *report_base(struct type_checker *checker,
-                                      const struct instruction *instruction,
-                                      const struct operand *address, const char *wanted)
-{
-    struct unit *unit = checker->unit;
-    const struct binding *base = base_register(checker, address);
-    const char *name = name_text(&unit->names, address->name);
-    struct diagnostic *diagnostic =
-        report(unit, RULE_BAD_ADDRESS, address->span, "'%s' is %s, but %s needs its address in %s",
-               name, type_name(base->type), instruction->signature->name, wanted);
-    add_note(unit, diagnostic, base->symbol->span, "'%s' is declared here", name);
-    return diagnostic;
-}
-
-/* Unlike ld and st, these instructions do not extend a narrow address. */
-bool check_wide_address(struct type_checker *checker, struct instruction *instruction)
-{
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const struct operand *operand = &instruction->operands[i];
-        const struct binding *base = base_register(checker, operand);
-        if (base && type_bits(base->type) < 32) {
-            add_help(checker->unit,
-                     report_base(checker, instruction, operand, "a 32- or 64-bit register"),
-                     "widen it first with cvt");
-            return false;
-        }
-    }
-    return true;
-}
-
-bool check_untyped_addresses(struct type_checker *checker, struct instruction *instruction)
-{
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const struct operand *operand = &instruction->operands[i];
-        const struct binding *base = base_register(checker, operand);
-        if (base && base->type != TYPE_b32) {
-            add_help(checker->unit, report_base(checker, instruction, operand, "a .b32 register"),
-                     "declare it .b32; not even .u32 will do here");
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_only_integers(const struct operand *operand)
 {
     if (operand->kind != OPERAND_VECTOR)

@@ -154,45 +154,6 @@ bool check_converted_variable(struct type_checker *checker, struct instruction *
     return require_space(checker, instruction, instruction->signature->spaces[0]);
 }
 
-static bool require_address_bits(struct type_checker *checker,
-                                 const struct instruction *instruction, uint32_t count,
-                                 unsigned bits)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        const struct operand *address = &instruction->operands[i];
-        const struct binding *base = &checker->bindings[address->binding];
-        if (address->kind != OPERAND_ADDRESS || base->kind != SYMBOL_REGISTER ||
-            type_bits(base->type) >= bits)
-            continue;
-        const char *name = name_text(&checker->unit->names, address->name);
-        struct diagnostic *diagnostic =
-            report(checker->unit, RULE_REGISTER_WIDTH, address->span,
-                   "'%s' is %u bits wide, but an address of %s needs at least %u", name,
-                   type_bits(base->type), instruction->signature->name, bits);
-        add_note(checker->unit, diagnostic, base->symbol->span, "'%s' is declared %s here", name,
-                 type_name(base->type));
-        return false;
-    }
-    return true;
-}
-
-/* Most instructions extend a narrow address; those that ptxas expands into several do not. */
-bool check_address_width(struct type_checker *checker, struct instruction *instruction)
-{
-    return require_address_bits(checker, instruction, instruction->operand_count, 32);
-}
-
-bool check_first_address_width(struct type_checker *checker, struct instruction *instruction)
-{
-    return require_address_bits(checker, instruction, 1, 32);
-}
-
-bool check_full_address(struct type_checker *checker, struct instruction *instruction)
-{
-    return require_address_bits(checker, instruction, instruction->operand_count,
-                                checker->wide_addresses ? 64 : 32);
-}
-
 /* The manual allows a variable, but ptxas fails on the code that it expands the instruction to. */
 bool check_register_address(struct type_checker *checker, struct instruction *instruction)
 {

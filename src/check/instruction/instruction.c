@@ -1,5 +1,6 @@
 #include "check/instruction/instruction.h"
 
+#include "check/instruction/bases.h"
 #include "check/instruction/complaints.h"
 #include "check/instruction/named_checks.h"
 #include "check/instruction/operands.h"
@@ -123,7 +124,8 @@ void check_instruction(struct type_checker *checker, struct instruction *instruc
         complain_about_mnemonic(checker, instruction);
     else if (!signature)
         complain_about_operands(checker, instruction, signatures);
-    bool is_right = signature && guard_is_right;
+    bool is_right = signature && guard_is_right &&
+                    (!signature->has_base_rules || check_bases(checker, instruction));
     for (unsigned i = 0; is_right && i < signature->check_count; i++)
         is_right = passes_named_check(checker, instruction, signature->checks[i]);
     if (!is_right)

@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
 	src/check/instruction/addresses.c \
+	src/check/instruction/bases.c \
+	src/check/instruction/bases.h \
 	src/check/instruction/call.c \
 	src/check/instruction/checks_math.c \
 	src/check/instruction/checks_matrix.c \

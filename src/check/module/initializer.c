@@ -1,7 +1,6 @@
 /* An initializer against the shape and type of its variable. It reports the first fault only. */
 #include "check/module/module.h"
 #include "check/names/names.h"
-#include "check/names/special_registers.h"
 
 struct walk {
     struct checker *checker;

@@ -1,7 +1,6 @@
 /* Gives every name in an operand its binding. */
 #include "check/module/module.h"
 #include "check/names/names.h"
-#include "check/names/special_registers.h"
 
 struct special_entry {
     struct entry entry;
@@ -64,6 +63,7 @@ static struct special_entry *new_special(struct checker *checker, struct name na
     special->entry.symbol = (struct symbol){
         .kind = SYMBOL_SPECIAL,
         .origin = ORIGIN_BUILTIN,
+        .special = row->special,
         .type = row->type,
         .space = SPACE_sreg,
         .vector = row->vector,
@@ -96,7 +96,9 @@ static uint32_t bind_special(struct checker *checker, struct special_entry *spec
     const struct special_register *row = special->row;
     require(checker, row->version, row->sm, operand->span,
             row->count ? spell(checker, operand->name) : row->name);
-    return bind_entry(checker, &special->entry);
+    uint32_t binding = bind_entry(checker, &special->entry);
+    checker->body.bindings.items[binding].member = special_register_member(row, operand->name);
+    return binding;
 }
 
 static void add_forward_use(struct checker *checker, struct operand *operand)

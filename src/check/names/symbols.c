@@ -1,6 +1,5 @@
 /* Making symbols, and speaking of them. */
 #include "check/names/names.h"
-#include "check/names/special_registers.h"
 
 struct entry *new_entry(struct checker *checker, enum symbol_kind kind, struct name name,
                         struct span span)

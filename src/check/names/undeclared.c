@@ -1,7 +1,6 @@
 /* Says why a name is unknown, and what was probably meant. */
 #include "base/suggest.h"
 #include "check/names/names.h"
-#include "check/names/special_registers.h"
 
 enum { MAX_CANDIDATES = 4000 };
 #define EVERYWHERE UINT32_MAX

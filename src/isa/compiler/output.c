@@ -73,8 +73,10 @@ static void write_operands(const struct compiler *compiler, FILE *out)
     fputs("const struct operand_rule table_operands[] = {\n", out);
     for (uint32_t i = 0; i < compiler->operands.count; i++) {
         const struct operand_rule *row = &compiler->operands.items[i];
-        fprintf(out, "{%u, %u, %u, %u, %u, %u, %u, %u, ", row->kind, row->access, row->optional,
-                row->traits, row->type, row->count, row->step, row->condition);
+        fprintf(out, "{%u, %u, %u, %u, %u, ", row->kind, row->access, row->role, row->optional,
+                row->traits);
+        fprintf(out, "%u, %u, %u, %u, %u, %u, %u, ", row->type, row->count, row->step,
+                row->condition, row->size, row->align, row->base_bits);
         write_rows(row->ranges, out);
         write_rows(row->items, out);
         fputs("},\n", out);
@@ -94,7 +96,7 @@ static void write_clauses(const struct clause *rows, uint32_t count, FILE *out)
 
 static void write_form(const struct compiler *compiler, const struct form *form, FILE *out)
 {
-    fprintf(out, "{%u, %u, ", form->opcode, form->summary);
+    fprintf(out, "{%u, %u, %u, ", form->opcode, form->position, form->summary);
     write_rows(form->slots, out);
     fputc('{', out);
     write_rows(form->clauses[SCOPE_FORM], out);

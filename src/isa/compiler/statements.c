@@ -51,6 +51,32 @@ static uint32_t read_text(struct compiler *compiler)
     return add_text(compiler, text);
 }
 
+static uint16_t read_action(struct tokens *tokens)
+{
+    for (enum action action = ACTION_unsupported + 1; action < ACTION_COUNT; action++)
+        if (accept(tokens, action_name(action)))
+            return action;
+    fail(peek(tokens), "expected one of the actions in src/isa/meaning.h");
+}
+
+static void read_does(struct compiler *compiler, struct clause *clause)
+{
+    struct tokens *tokens = &compiler->tokens;
+    struct word_list actions = {0};
+    if (accept(tokens, "unsupported")) {
+        *VECTOR_PUSH(compiler->job, actions.words) = ACTION_unsupported;
+        clause->text = read_text(compiler);
+    } else {
+        bool several = accept(tokens, "(");
+        do {
+            uint16_t action = read_action(tokens);
+            *VECTOR_PUSH(compiler->job, actions.words) = action;
+        } while (several && !accept(tokens, ")"));
+    }
+    clause->kind = CLAUSE_DOES;
+    clause->operands = add_list(compiler, &actions);
+}
+
 static bool read_clause(struct compiler *compiler, struct clause *clause)
 {
     struct tokens *tokens = &compiler->tokens;
@@ -66,6 +92,11 @@ static bool read_clause(struct compiler *compiler, struct clause *clause)
             clause->gate = read_gate(compiler);
         if (accept(tokens, "tolerated"))
             clause->text = read_text(compiler);
+    } else if (accept(tokens, "does")) {
+        read_does(compiler, clause);
+    } else if (accept(tokens, "accident")) {
+        clause->kind = CLAUSE_ACCIDENT;
+        clause->text = read_text(compiler);
     } else if (accept(tokens, "ignores")) {
         clause->kind = CLAUSE_IGNORES;
         struct word_list words = read_words(compiler);
@@ -140,9 +171,27 @@ static struct slot read_slot(struct compiler *compiler, bool after_glued)
     return slot;
 }
 
+static void require_action(const struct compiler *compiler, const struct token *start,
+                           const struct form *form, uint32_t opcode_count)
+{
+    for (enum clause_scope scope = SCOPE_FORM; scope <= SCOPE_GROUP; scope++) {
+        for (unsigned i = 0; i < form->clauses[scope].count; i++) {
+            const struct clause *clause = &compiler->clauses.items[form->clauses[scope].first + i];
+            if (clause->kind != CLAUSE_DOES)
+                continue;
+            if (clause->operands.count != 1 && clause->operands.count != opcode_count)
+                fail(start, "'does' needs one action, or one for each opcode");
+            if (!clause->condition)
+                return;
+        }
+    }
+    fail(start, "the form needs 'does ACTION' or 'does unsupported \"why\"', with no condition");
+}
+
 static void read_form(struct compiler *compiler, struct form form)
 {
     struct tokens *tokens = &compiler->tokens;
+    const struct token *start = peek(tokens);
     struct word_list opcodes = {0};
     bool several = accept(tokens, "(");
     do {
@@ -159,8 +208,10 @@ static void read_form(struct compiler *compiler, struct form form)
         glued = slot.glued;
     }
     form.clauses[SCOPE_FORM] = read_clauses(compiler);
+    require_action(compiler, start, &form, opcodes.words.count);
     for (uint32_t i = 0; i < opcodes.words.count; i++) {
         form.opcode = opcodes.words.items[i];
+        form.position = (uint8_t)i;
         *VECTOR_PUSH(compiler->job, compiler->forms) = form;
     }
 }

@@ -73,7 +73,11 @@ static const char *scan_token(struct tokens *tokens, const char *at, struct toke
 static void append_expanded(struct tokens *tokens, const struct token *token)
 {
     struct job *job = tokens->arena.job;
-    for (uint32_t i = tokens->definitions.count; token->kind == TOKEN_NAME && i-- > 0;) {
+    /* A role or an action may share its name with a definition. */
+    const char *before = tokens->file.count ? tokens->file.items[tokens->file.count - 1].text : "";
+    bool expands =
+        token->kind == TOKEN_NAME && strcmp(before, "as") != 0 && strcmp(before, "does") != 0;
+    for (uint32_t i = tokens->definitions.count; expands && i-- > 0;) {
         const struct definition *definition = &tokens->definitions.items[i];
         if (strcmp(definition->name, token->text) != 0)
             continue;
