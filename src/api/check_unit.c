@@ -1,5 +1,6 @@
 #include "api/check_unit.h"
 
+#include "api/doubt.h"
 #include "lint/lint.h"
 
 struct asm_counts check_unit(struct unit *unit, const struct check_options *options,
@@ -11,5 +12,6 @@ struct asm_counts check_unit(struct unit *unit, const struct check_options *opti
     else
         lint_source(unit, options, listener);
     sort_diagnostics(unit);
+    doubt_fixes(unit, counts.checked);
     return counts;
 }

@@ -127,7 +127,8 @@ void check_source(struct unit *unit, const struct check_options *options,
     struct checker *checker = start_checking(unit, options);
     checker->next_listener = listener;
     struct parse_options parsing = {.keep_bodies = options->keep_bodies,
-                                    .keep_headless = options->keep_headless};
+                                    .keep_headless = options->keep_headless,
+                                    .is_fragment = options->is_fragment};
     parse_module(unit, &parsing, &checker->listener);
     finish_checking(checker);
 }

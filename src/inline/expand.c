@@ -162,8 +162,11 @@ static uint32_t copy_plain(struct expander *expander, uint32_t at)
         struct diagnostic *diagnostic =
             report(expander->draft, RULE_ASM_PERCENT, span_of(expander, at, at + 2),
                    "'%%%%' stays doubled in a statement that has no operands");
-        add_help(expander->draft, diagnostic, "write a single '%%'");
-        fix(expander, diagnostic, (struct span){at, at + 2}, "%", FIX_CERTAIN);
+        /* After a ':', clang wants the '%%' that nvcc rejects. */
+        add_help(expander->draft, diagnostic, "write a single '%%'%s",
+                 expander->statement->colon_count ? " for nvcc; clang needs both here" : "");
+        fix(expander, diagnostic, (struct span){at, at + 2}, "%",
+            expander->statement->colon_count ? FIX_GUESS : FIX_CERTAIN);
     }
     emit(expander, text[at], at, at + 1);
     return at + 1;

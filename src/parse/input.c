@@ -6,7 +6,7 @@ struct file_kind {
     const char *magic, *name, *help;
 };
 
-static const char extract[] = "'cuobjdump -ptx FILE' prints any PTX that it holds";
+static const char extract[] = "'cuobjdump -xptx all FILE' saves any PTX that it holds";
 static const char recode[] = "save it as UTF-8, or convert it with iconv";
 static const char unpack[] = "decompress it first";
 
@@ -49,6 +49,25 @@ static bool looks_binary(const struct source *source)
     return controls > 3;
 }
 
+static const struct file_kind *other_text(const struct source *source)
+{
+    static const char listing[] = "a listing that cuobjdump printed";
+    static const char resave[] = "'cuobjdump -xptx all PROGRAM' saves each module as a file of PTX";
+    static const char compile[] = "compile it with 'ptxkit gen' or 'llc -march=nvptx64'";
+    static const struct file_kind kinds[] = {
+        {"Fatbin ptx code:", listing, resave},       {"Fatbin elf code:", listing, resave},
+        {"Fatbin nvvm code:", listing, resave},      {"member ", listing, resave},
+        {"; ModuleID", "LLVM IR", compile},          {"source_filename =", "LLVM IR", compile},
+        {"target datalayout =", "LLVM IR", compile}, {"target triple =", "LLVM IR", compile},
+    };
+    const char *start = source->text + text_start(source);
+    start += strspn(start, " \t\r\n");
+    for (const struct file_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+        if (!strncmp(start, kind->magic, strlen(kind->magic)))
+            return kind;
+    return NULL;
+}
+
 static bool is_blank_from(const struct source *source, uint32_t offset)
 {
     while (offset < source->length && strchr(" \t\r\n\f", source->text[offset]))
@@ -85,6 +104,9 @@ bool input_is_text(struct unit *unit)
          kind++)
         if (!strncmp(source->text, kind->magic, strlen(kind->magic)))
             return reject(unit, kind->name, kind->help);
+    const struct file_kind *other = other_text(source);
+    if (other)
+        return reject(unit, other->name, other->help);
     if (looks_like_utf16(source->text))
         return reject(unit, "encoded as UTF-16", recode);
     if (looks_binary(source))

@@ -10,6 +10,7 @@ struct parse_options {
     /* The body after a broken header comes too: as the function of an ITEM_BROKEN that spans
      * nothing. It has no name, and nobody checks it. */
     bool keep_headless;
+    bool is_fragment;  /* the text comes from an asm statement */
     bool grammar_only; /* without the scanner's short cut for plain statements, to test that */
 };
 

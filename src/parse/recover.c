@@ -117,10 +117,34 @@ static void insert(struct parser *p, int token, uint32_t offset, uint32_t count)
     p->insertion = (struct insertion){token, offset, count};
 }
 
+/* To many assemblers "a; b" is a statement and a comment, which no ';' may bring to life. */
+static bool may_be_comment(const struct parser *p)
+{
+    uint32_t at = p->statement_begin;
+    while (at && (p->text[at - 1] == ' ' || p->text[at - 1] == '\t'))
+        at--;
+    return at && p->text[at - 1] == ';' && !p->options.is_fragment;
+}
+
+/* Otherwise a ',' may be what is missing, or the file may have been cut short. */
+static bool only_semicolon_fits(const struct cursor *next)
+{
+    const struct parser *p = next->p;
+    if (may_be_comment(p))
+        return false;
+    if (next->token == T_END)
+        return starts_line(next);
+    if (next->token != T_NAME || p->text[next->span.end] == ':')
+        return true;
+    return opcode_find(p->text + next->span.begin, next->span.end - next->span.begin) != OP_NONE &&
+           (starts_line(next) || surely_starts_statement(next));
+}
+
 /* Reads the statement again, with the token that it lacks before the cursor's. */
 static void repair(struct parser *p, char token, const struct cursor *before)
 {
-    report_missing(p, token, before->previous_span);
+    report_missing(p, token, before->previous_span,
+                   token == ';' && only_semicolon_fits(before) ? FIX_CERTAIN : FIX_GUESS);
     insert(p, token, before->span.begin, 1);
     resume(p, p->statement_begin);
     p->faulty = p->repaired = true;
@@ -331,14 +355,28 @@ static bool follows(const struct parser *p, enum statement_kind kind)
     return p->statements.count && p->statements.items[p->statements.count - 1].kind == kind;
 }
 
+/* The end of "; words", if that reads as another assembler's comment; otherwise 0. */
+static uint32_t foreign_comment_end(const struct parser *p, const struct cursor *first)
+{
+    enum { LONGEST = 200 };
+    if (first->token != ';' || p->options.is_fragment || !has_text_after(p, first->span.end))
+        return 0;
+    uint32_t end = first->span.end;
+    while (end - first->span.end < LONGEST && !strchr("\n{}\"/", p->text[end]))
+        end++;
+    return p->text[end] == '\n' ? end : 0;
+}
+
 static void skip(struct parser *p, const struct cursor *first)
 {
     bool has_body = false;
     bool is_item = !p->scopes || first->token == T_SECTION;
     bool is_line = first->token == T_PREPROCESSOR || first->token == T_DWARF;
-    uint32_t end = is_line   ? first->span.end
-                   : is_item ? skip_item(p, *first, &has_body)
-                             : skip_statement(p, *first);
+    uint32_t comment_end = foreign_comment_end(p, first);
+    uint32_t end = comment_end ? comment_end
+                   : is_line   ? first->span.end
+                   : is_item   ? skip_item(p, *first, &has_body)
+                               : skip_statement(p, *first);
     /* In "{a, b}, [x];" the opcode is missing, and the '{' was taken for a scope's. */
     bool in_vector = follows(p, STATEMENT_OPEN) && peek(*first) == ',';
     uint32_t begin = first->span.begin;

@@ -18,7 +18,9 @@ bool drop_extra_brace(struct parser *p);
 
 /* syntax_error.c. `first` is the statement's first token. */
 void report_unexpected(struct parser *p, int first);
-void report_missing(struct parser *p, char punctuation, struct span after);
+void report_missing(struct parser *p, char punctuation, struct span after,
+                    enum fix_certainty certainty);
+bool has_text_after(const struct parser *p, uint32_t offset); /* on its line, comments aside */
 void report_wide_space(struct parser *p, struct span span);
 
 #endif

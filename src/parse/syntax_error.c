@@ -13,13 +13,14 @@ static bool is_text(const struct parser *p, struct span span, const char *text)
            !strncmp(p->text + span.begin, text, strlen(text));
 }
 
-void report_missing(struct parser *p, char punctuation, struct span after)
+void report_missing(struct parser *p, char punctuation, struct span after,
+                    enum fix_certainty certainty)
 {
     const char text[] = {punctuation, '\0'};
     struct diagnostic *diagnostic =
         fault(p, punctuation == ';' ? RULE_MISSING_SEMICOLON : RULE_SYNTAX, end_of(after),
               "expected '%s' after %s", text, quoted(p, after));
-    add_fix(p->unit, diagnostic, end_of(after), text, punctuation == ';' ? FIX_CERTAIN : FIX_GUESS);
+    add_fix(p->unit, diagnostic, end_of(after), text, certainty);
 }
 
 /* 0 if the span is not one whole UTF-8 character. */
@@ -47,10 +48,12 @@ void report_wide_space(struct parser *p, struct span span)
                                          : "an invisible Unicode character";
     struct diagnostic *diagnostic =
         report(p->unit, RULE_BAD_CHARACTER, span, "%s (U+%04X) is not a space in PTX", what, point);
-    add_help(p->unit, diagnostic,
-             "replace it, and any others in this file, with a plain space; "
-             "text copied from a web page often has them");
-    add_fix(p->unit, diagnostic, span, " ", FIX_GUESS);
+    bool has_no_width =
+        point == 0xAD || (point >= 0x200B && point <= 0x200F) || point == 0x2060 || point == 0xFEFF;
+    add_help(p->unit, diagnostic, "%s; text copied from a web page often has them",
+             has_no_width ? "remove it, and any others in this file"
+                          : "replace it, and any others in this file, with a plain space");
+    add_fix(p->unit, diagnostic, span, has_no_width ? "" : " ", FIX_GUESS);
 }
 
 static void report_stray(struct parser *p)
@@ -136,16 +139,38 @@ static bool report_bad_token(struct parser *p)
     }
 }
 
+bool has_text_after(const struct parser *p, uint32_t offset)
+{
+    const char *rest = p->text + offset + strspn(p->text + offset, " \t\r");
+    return !strchr("\n}", *rest) && strncmp(rest, "//", 2) != 0;
+}
+
+static void report_extra_semicolon(struct parser *p)
+{
+    struct span span = p->current;
+    struct diagnostic *diagnostic = fault(p, RULE_SYNTAX, span, "extra ';'");
+    if (!diagnostic)
+        return;
+    if (has_text_after(p, span.end)) {
+        add_help(p->unit, diagnostic,
+                 "';' starts no comment in PTX: write // for one, or remove the ';' if what "
+                 "follows is code");
+        return;
+    }
+    add_help(p->unit, diagnostic,
+             "PTX has no empty statement, and no ';' follows a label, a '}', "
+             ".version, .target, .address_size, .file or .loc");
+    /* Where a statement could stand, it may be what is left of "ret;". */
+    bool is_attached = span.begin && !strchr(" \t\r\n\f:{/", p->text[span.begin - 1]);
+    add_fix(p->unit, diagnostic, span, "", is_attached ? FIX_CERTAIN : FIX_GUESS);
+}
+
 static bool report_misplaced(struct parser *p, int first)
 {
     bool is_first = p->current.begin == p->statement_begin;
     struct span span = p->current;
     if (is_first && p->token == ';') {
-        struct diagnostic *diagnostic = fault(p, RULE_SYNTAX, span, "extra ';'");
-        add_help(p->unit, diagnostic,
-                 "PTX has no empty statement, and no ';' follows a label, a '}', "
-                 ".version, .target, .address_size, .file or .loc");
-        add_fix(p->unit, diagnostic, span, "", FIX_CERTAIN);
+        report_extra_semicolon(p);
     } else if (p->scopes && first == T_LINKAGE && p->previous.begin == p->statement_begin) {
         fault(p, RULE_MISPLACED, p->previous, "%s is allowed only outside a function",
               quoted(p, p->previous));
@@ -310,6 +335,14 @@ static const char *advice(const struct parser *p)
     return NULL;
 }
 
+/* Only a constant can follow "+-". */
+static bool precedes_constant(const struct parser *p)
+{
+    const char *next = p->text + p->current.end;
+    next += strspn(next, " \t");
+    return (*next >= '0' && *next <= '9') || *next == '(';
+}
+
 void report_unexpected(struct parser *p, int first)
 {
     if (report_bad_token(p) || report_misplaced(p, first))
@@ -319,7 +352,7 @@ void report_unexpected(struct parser *p, int first)
     if (!diagnostic)
         return;
     const char *help = advice(p);
-    if (p->token == '-' && p->expected['+'] && p->expected[']']) {
+    if (p->token == '-' && p->expected['+'] && p->expected[']'] && precedes_constant(p)) {
         add_help(p->unit, diagnostic, "write a negative offset with '+-', as in [%%rd1+-4]");
         add_fix(p->unit, diagnostic, p->current, "+-", FIX_GUESS);
     } else if (help) {

@@ -32,7 +32,7 @@ void fuzz_one(struct input input)
     insist_sound_diagnostics(unit);
     if (unit->diagnostics.errors) {
         if (choice % 16 == 0)
-            fix_source(unit, &checking);
+            repair_source(unit, &checking);
         return;
     }
     if (choice % 5 == 0)

@@ -70,8 +70,8 @@ static void certain_fixes_are_applied(void)
     static const char text[] = "asm(\"add.f32 %0, %0, 0\\n\"\n\"neg.f32 %0, %0\" : \"+f\"(a));\n"
                                "asm(\"{ .reg .b32 t; mov.u32 t, %%tid.x; }\");";
     struct unit *unit = cxx_unit(test_job(), text, strlen(text));
-    fix_source(unit, &defaults);
-    ASSERT_TEXT(unit->source.text,
+    struct repair repair = repair_source(unit, &defaults);
+    ASSERT_TEXT(buffer_string(&repair.text),
                 "asm(\"add.f32 %0, %0, 0.0;\\n\"\n\"neg.f32 %0, %0;\" : \"+f\"(a));\n"
                 "asm(\"{ .reg .b32 t; mov.u32 t, %tid.x; }\");");
 }

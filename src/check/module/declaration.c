@@ -82,9 +82,13 @@ static bool reject_instruction_type(struct checker *checker, const struct declar
                type_name(declaration->type));
     if (holder != TYPE_NONE) {
         add_help(unit, diagnostic, "keep such values in a %s", type_name(holder));
+        /* A variable's type also says what its initializer means, and .s4 may be a slip for .s64.
+         */
+        bool is_mere_holder = declaration->space == SPACE_reg && bits >= 16;
         if (declaration->type_span.end - declaration->type_span.begin ==
             strlen(type_name(declaration->type)))
-            add_fix(unit, diagnostic, declaration->type_span, type_name(holder), FIX_CERTAIN);
+            add_fix(unit, diagnostic, declaration->type_span, type_name(holder),
+                    is_mere_holder ? FIX_CERTAIN : FIX_GUESS);
     }
     return false;
 }

@@ -1,20 +1,18 @@
 #include "api/check_unit.h"
-#include "api/fix.h"
-#include "api/printable.h"
 #include "api/render.h"
 #include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/fixing.h"
 #include "cli/formats/format.h"
-#include "cli/replace.h"
 
 #include <unistd.h>
 
-enum { KEY_FORMAT = FIRST_LONG_KEY, KEY_FIX, KEY_SUMMARY };
+enum { KEY_FORMAT = FIRST_LONG_KEY, KEY_FIX, KEY_DIFF, KEY_SUMMARY };
 
 struct check_request {
     struct options shared;
     const struct output_format *format; /* null for text */
-    bool fix, summary;
+    bool fix, diff, summary;
 };
 
 struct check_run {
@@ -30,29 +28,14 @@ static bool is_checked_name(const char *name)
 
 static const struct input_kind checked_files = {is_checked_name, "PTX or C++"};
 
-static void fix_file(struct task *task, struct unit *unit)
-{
-    const struct check_request *request = (const struct check_request *)task->options;
-    bool is_stdin = !strcmp(task->path, "-");
-    if (is_stdin && request->format)
-        job_abort(task->job, JOB_LIMIT, "--fix and --format would both write to stdout");
-    uint32_t count = fix_source(unit, &request->shared.settings.checking);
-    if (is_stdin)
-        append_for_stdout(&task->out, unit->source.text, unit->source.length);
-    else if (count)
-        replace_file(task, unit->source.text, unit->source.length);
-    if (count) {
-        append_printable(&task->err, unit->source.path, strlen(unit->source.path));
-        buffer_printf(&task->err, ": fixed %u error%s\n", count, plural(count));
-    }
-}
-
 static void check_file(struct task *task)
 {
     const struct check_request *request = (const struct check_request *)task->options;
     struct unit *unit = task_read(task, task->path);
+    if (request->fix && request->format && (request->diff || !strcmp(task->path, "-")))
+        job_abort(task->job, JOB_LIMIT, "--fix and --format would both write to stdout");
     if (request->fix)
-        fix_file(task, unit);
+        (request->diff ? show_fixes : fix_file)(task, unit, &request->shared.settings.checking);
     struct asm_counts counts = check_unit(unit, &request->shared.settings.checking, NULL);
     task->tally.asm_checked = counts.checked;
     task->tally.asm_skipped = counts.skipped;
@@ -107,6 +90,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         request->format = formats[choose("--format", value, names)];
     else if (key == KEY_FIX)
         request->fix = true;
+    else if (key == KEY_DIFF)
+        request->diff = true;
     else if (key == KEY_SUMMARY)
         request->summary = true;
     else
@@ -119,6 +104,7 @@ int check_command(int argc, char **argv)
     static const struct argp_option option_list[] = {
         {"format", KEY_FORMAT, "FORMAT", 0, "text (default), json, sarif or github", 0},
         {"fix", KEY_FIX, NULL, 0, "Correct, in place, the errors that have only one reading", 0},
+        {"diff", KEY_DIFF, NULL, 0, "With --fix, print the edits as a patch and write nothing", 0},
         {"summary", KEY_SUMMARY, NULL, 0, "End with a line of counts, as on a terminal", 0},
         {0},
     };
@@ -132,6 +118,8 @@ int check_command(int argc, char **argv)
     parse_options(argc, argv, &own,
                   OPTIONS_WARNINGS | OPTIONS_ARCHS | OPTIONS_DIALECT | OPTIONS_JOBS,
                   &request.shared);
+    if (request.diff && !request.fix)
+        usage_error("--diff shows what --fix would change, so it needs --fix");
 
     struct check_run run = {
         .batch = {&request.shared, &checked_files, check_file, collect_records, {0}},
