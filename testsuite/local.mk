@@ -10,6 +10,7 @@ AM_TESTS_ENVIRONMENT = \
 TESTS += testsuite/run-cases.sh
 
 TESTS += \
+	testsuite/scripts/baseline.sh \
 	testsuite/scripts/completion.sh \
 	testsuite/scripts/example-autotools.sh \
 	testsuite/scripts/examples.sh \

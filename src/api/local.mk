@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	src/api/check_unit.c src/api/check_unit.h \
 	src/api/doubt.c src/api/doubt.h \
+	src/api/fingerprint.c src/api/fingerprint.h \
 	src/api/fix.c src/api/fix.h \
 	src/api/printable.c src/api/printable.h \
 	src/api/ptxkit.c \

@@ -10,15 +10,15 @@ bool rule_enabled(const struct unit *unit, enum rule rule)
     return rule_severity(unit->diagnostics.settings, rule) != SEVERITY_OFF;
 }
 
-static uint32_t max_shown(const struct diagnostics *all)
+uint32_t max_shown(const struct rule_settings *settings)
 {
-    return all->settings->max_shown ? all->settings->max_shown : DEFAULT_MAX_SHOWN;
+    return settings->max_shown ? settings->max_shown : DEFAULT_MAX_SHOWN;
 }
 
 bool count_hidden_error(struct unit *unit)
 {
     struct diagnostics *all = &unit->diagnostics;
-    if (all->errors < max_shown(all))
+    if (all->errors < max_shown(all->settings))
         return false;
     all->errors++;
     all->rejections++;
@@ -37,7 +37,7 @@ struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, c
         return NULL;
     all->rejections += severity == SEVERITY_ERROR && rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
     uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
-    if (count > max_shown(all))
+    if (count > max_shown(all->settings))
         return NULL;
 
     struct diagnostic *diagnostic = ARENA_NEW(&unit->arena, struct diagnostic);

@@ -34,6 +34,7 @@ struct diagnostic {
     struct note *notes;
     struct fix fix;
     uint32_t sequence;
+    const char *fingerprint; /* null until something needs it */
 };
 
 struct diagnostics {
@@ -60,6 +61,9 @@ void add_fix(struct unit *unit, struct diagnostic *diagnostic, struct span span,
 
 /* If the next error would be past the cap, counts it and gives true, so nobody need word it. */
 bool count_hidden_error(struct unit *unit);
+
+/* The most errors, and the most warnings, that are shown. */
+uint32_t max_shown(const struct rule_settings *settings);
 
 /* Puts the shown diagnostics in source order. */
 void sort_diagnostics(struct unit *unit);

@@ -1,5 +1,7 @@
 #include "cli/batch.h"
 
+#include "cli/formats/format.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -18,6 +20,7 @@ struct pool {
     pthread_mutex_t lock;  /* over the rest, and over printing */
     struct task **waiting; /* for each input, its task once done and until printed */
     size_t started, finished, printed;
+    json_t *records;
     enum status status;
     struct progress progress;
 };
@@ -51,6 +54,7 @@ static void add_tally(struct tally *total, const struct tally *part)
     total->files += part->files;
     total->errors += part->errors;
     total->warnings += part->warnings;
+    total->baselined += part->baselined;
     total->changed += part->changed;
     total->asm_checked += part->asm_checked;
     total->asm_skipped += part->asm_skipped;
@@ -62,8 +66,8 @@ static void print_ready_tasks(struct pool *pool)
         struct task *task = pool->waiting[pool->printed];
         if (task->out.length || task->err.length || task->status)
             erase_progress(&pool->progress);
-        if (pool->batch->collect)
-            pool->batch->collect(pool->batch, task);
+        json_array_extend(pool->records, task->records);
+        json_decref(task->records);
         task_print(task);
         pool->status = worse(pool->status, task->status);
         add_tally(&pool->batch->total, &task->tally);
@@ -120,6 +124,7 @@ enum status run_batch(struct batch *batch)
                         .inputs = find_inputs(batch->options, batch->kind),
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     pool.status = pool.inputs.status;
+    pool.records = batch->records ? json_incref(batch->records) : json_array();
     if (pool.inputs.count > 1 && is_interactive(stderr))
         pool.progress = (struct progress){true, false, milliseconds() + FIRST_PROGRESS_MS};
     if (pool.inputs.count) {
@@ -129,6 +134,8 @@ enum status run_batch(struct batch *batch)
     }
     erase_progress(&pool.progress);
     fflush(stderr);
+    print_document(batch->options->format, pool.records, &batch->total, pool.status);
     free_inputs(&pool.inputs);
+    free(batch->options->exclusions);
     return pool.status;
 }

@@ -9,8 +9,8 @@ struct batch {
     const struct options *options;
     const struct input_kind *kind;
     task_work *work; /* starts with the file's name in task->path */
-    /* If set, it sees each task before that is printed: in order, and never two at once. */
-    void (*collect)(struct batch *batch, struct task *task);
+    /* If set, it gets the tasks' records, which otherwise go into the format's document. */
+    struct json_t *records;
     struct tally total;
 };
 

@@ -1,5 +1,7 @@
 #include "cli/inputs.h"
 
+#include "cli/paths.h"
+
 #include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
@@ -44,13 +46,16 @@ static bool is_file(const FTSENT *entry)
 }
 
 /* Hidden names are version control's and editors' own files. */
-static void search(struct inputs *inputs, char *directory, const struct input_kind *kind)
+static void search(struct inputs *inputs, char *directory, const struct options *options,
+                   const struct input_kind *kind)
 {
     char *roots[] = {directory, NULL};
     FTS *tree = must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name));
     for (FTSENT *entry; (entry = fts_read(tree));) {
         if (entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info != FTS_DP && is_excluded(options, entry->fts_path))
+            inputs->has_excluded = fts_set(tree, entry, FTS_SKIP) == 0;
         else if (entry->fts_errno)
             fail(inputs, entry->fts_path, entry->fts_errno);
         else if (kind->matches(entry->fts_name) && is_file(entry))
@@ -76,14 +81,17 @@ struct inputs find_inputs(const struct options *options, const struct input_kind
         if (is_stdin && has_stdin)
             usage_error("standard input can be read only once");
         has_stdin |= is_stdin;
+        if (!is_stdin && is_excluded(options, operand))
+            continue;
 
         struct stat about;
         size_t before = inputs.count;
+        inputs.has_excluded = false;
         if (!is_stdin && stat(operand, &about) == 0 && S_ISDIR(about.st_mode))
-            search(&inputs, operand, kind);
+            search(&inputs, operand, options, kind);
         else
             add_path(&inputs, operand);
-        if (inputs.count == before) {
+        if (inputs.count == before && !inputs.has_excluded) {
             complain("%s: no %s file in this directory", operand, kind->description);
             inputs.status = STATUS_TROUBLE;
         }

@@ -8,6 +8,7 @@ struct inputs {
     char **paths;
     size_t count, capacity;
     enum status status; /* of the search, which has already complained */
+    bool has_excluded;  /* something in the latest directory */
 };
 
 /* Which files a search takes. */

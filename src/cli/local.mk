@@ -3,17 +3,20 @@ AM_CPPFLAGS += $(JANSSON_CFLAGS)
 bin_PROGRAMS += ptxkit
 ptxkit_LDADD = libcore.la $(JANSSON_LIBS)
 ptxkit_SOURCES = \
+	src/cli/baseline.c src/cli/baseline.h \
 	src/cli/batch.c src/cli/batch.h \
 	src/cli/commands.h src/cli/commands/all.def \
 	src/cli/console.c src/cli/console.h \
 	src/cli/fixing.c src/cli/fixing.h \
 	src/cli/formats/format.h \
+	src/cli/formats/format.c src/cli/formats/format.h \
 	src/cli/formats/github.c src/cli/formats/json.c src/cli/formats/sarif.c \
 	src/cli/inputs.c src/cli/inputs.h \
 	src/cli/main.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/order/order.c src/cli/order/order.h \
 	src/cli/order/pieces.c src/cli/order/pieces.h \
+	src/cli/paths.c src/cli/paths.h \
 	src/cli/ptxas/arguments.c src/cli/ptxas/arguments.h \
 	src/cli/ptxas/real.c src/cli/ptxas/real.h \
 	src/cli/replace.c src/cli/replace.h \

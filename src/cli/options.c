@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "cli/formats/format.h"
+
 #include <stdlib.h>
 
 enum {
@@ -8,6 +10,8 @@ enum {
     KEY_ARCHS,
     KEY_DIALECT,
     KEY_MAX_SHOWN,
+    KEY_FORMAT,
+    KEY_EXCLUDE,
     MAX_JOBS = 1024
 };
 
@@ -46,6 +50,15 @@ static unsigned parse_jobs(const char *text)
     return (unsigned)count;
 }
 
+static void add_exclusion(struct options *options, const char *pattern)
+{
+    if (!*pattern)
+        usage_error("--exclude needs a pattern, such as vendor or '*.gen.cu'");
+    options->exclusions =
+        must_have(reallocarray(options->exclusions, options->exclusion_count + 1, sizeof pattern));
+    options->exclusions[options->exclusion_count++] = pattern;
+}
+
 static error_t parse_shared(int key, char *value, struct argp_state *state)
 {
     static const char *const colors[] = {"auto", "always", "never", NULL};
@@ -58,6 +71,12 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
         break;
     case 'j':
         options->jobs = parse_jobs(value);
+        break;
+    case KEY_FORMAT:
+        options->format = choose_format(value);
+        break;
+    case KEY_EXCLUDE:
+        add_exclusion(options, value);
         break;
     case 'w':
         settings->rules.no_warnings = true;
@@ -111,6 +130,10 @@ static const struct {
     {OPTIONS_LANGUAGE,
      {"language", 'x', "NAME", 0,
       "Read the files as ptx, cuda, python, rust or llvm, whatever their names", 0}},
+    {OPTIONS_FORMAT,
+     {"format", KEY_FORMAT, "FORMAT", 0, "text (default), json, sarif or github", 0}},
+    {OPTIONS_EXCLUDE,
+     {"exclude", KEY_EXCLUDE, "GLOB", 0, "Pass over the files and directories that match", 0}},
     {OPTIONS_JOBS, {"jobs", 'j', "N", 0, "Work on N files at once (default: one a core)", 0}},
 };
 

@@ -16,6 +16,8 @@ enum option_group {
     OPTIONS_RULES = 1 << 4, /* -W alone, for commands whose -w writes */
     OPTIONS_ARCHS = 1 << 5, /* --arch with a list */
     OPTIONS_LANGUAGE = 1 << 12,
+    OPTIONS_FORMAT = 1 << 6,
+    OPTIONS_EXCLUDE = 1 << 7,
 };
 
 /* Where the keys of a command's own options without a letter start. */
@@ -25,7 +27,10 @@ enum { FIRST_LONG_KEY = 256 };
 struct options {
     struct settings settings;
     enum color_choice color;
-    unsigned jobs; /* 0: one for each core */
+    unsigned jobs;                      /* 0: one for each core */
+    const struct output_format *format; /* null for text */
+    const char **exclusions;            /* freed by run_batch */
+    size_t exclusion_count;
     char **operands;
     size_t operand_count;
 };

@@ -2,6 +2,7 @@
 
 #include "api/render.h"
 #include "base/limits.h"
+#include "cli/formats/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -77,8 +78,16 @@ void task_count(struct task *task, const struct unit *unit)
 void task_report(struct task *task, struct unit *unit)
 {
     task_count(task, unit);
-    if (unit->diagnostics.errors || unit->diagnostics.warnings)
+    if (!unit->diagnostics.errors && !unit->diagnostics.warnings)
+        return;
+    if (!task->options->format) {
         render_diagnostics(unit, wants_color(task->options->color, stderr), &task->err);
+        return;
+    }
+    if (!task->records)
+        task->records = json_array();
+    sort_diagnostics(unit);
+    task->options->format->add(task, unit);
 }
 
 /* Two jobs, because the output may have to wait its turn long after the work's memory is free. */
@@ -106,6 +115,7 @@ void task_perform(struct task *task, task_work *work)
     if (task->output.failure) {
         task->status = STATUS_TROUBLE;
         task->out.length = task->err.length = 0;
+        json_array_clear(task->records);
     }
 }
 
@@ -127,5 +137,6 @@ enum status run_task(const struct options *options, const char *path, task_work 
     struct task task = {.options = options, .path = path};
     task_perform(&task, work);
     task_print(&task);
+    print_document(options->format, task.records, &task.tally, task.status);
     return task.status;
 }

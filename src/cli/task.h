@@ -6,7 +6,8 @@
 
 struct tally {
     size_t files, errors, warnings;
-    size_t changed; /* files */
+    size_t changed;   /* files */
+    size_t baselined; /* findings, which the other counts leave out */
     size_t asm_checked, asm_skipped;
 };
 
@@ -30,13 +31,13 @@ struct unit *task_read(struct task *task, const char *path);
 /* Counts the unit's diagnostics into the task's tally and status. */
 void task_count(struct task *task, const struct unit *unit);
 
-/* Counts them and renders them for stderr. */
+/* Counts them, and renders them for stderr or in the options' format. */
 void task_report(struct task *task, struct unit *unit);
 
 /* Gives up on the task with "WHAT: " and errno's text; `what` may be null. */
 _Noreturn void task_fail(struct task *task, const char *what);
 
-/* Does the work and prints its output. `path` may be null. */
+/* Does the work and prints its output, with the format's document. `path` may be null. */
 enum status run_task(const struct options *options, const char *path, task_work *work);
 
 /* The two halves of run_task. */

@@ -24,6 +24,7 @@ int fmt_command(int argc, char **argv)
                                       .produce = produce,
                                       .verify = verify,
                                       .participle = "formatted"};
-    parse_options(argc, argv, &own, OPTIONS_DIALECT | OPTIONS_JOBS, &options.shared);
+    parse_options(argc, argv, &own, OPTIONS_DIALECT | OPTIONS_JOBS | OPTIONS_EXCLUDE,
+                  &options.shared);
     return (int)rewrite_files(&options);
 }

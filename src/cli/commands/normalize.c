@@ -54,7 +54,8 @@ int normalize_command(int argc, char **argv)
                                       .produce = produce,
                                       .verify = verify,
                                       .participle = "normalized"};
-    parse_options(argc, argv, &own, OPTIONS_RULES | OPTIONS_DIALECT | OPTIONS_JOBS,
+    parse_options(argc, argv, &own,
+                  OPTIONS_RULES | OPTIONS_DIALECT | OPTIONS_JOBS | OPTIONS_EXCLUDE,
                   &options.shared);
     return (int)rewrite_files(&options);
 }

@@ -18,9 +18,18 @@ static void put_escaped(struct buffer *out, const char *text, const char *specia
     }
 }
 
-static void add(struct task *task, struct source *source, const struct diagnostic *diagnostic)
+static void put_source_place(struct buffer *out, const char *lead, struct source_place place)
 {
-    struct buffer *out = &task->out;
+    if (!place.file)
+        return;
+    buffer_printf(out, "%%0A%s ", lead);
+    put_escaped(out, place.file, special_in_data);
+    buffer_printf(out, ":%u:%u", place.line, place.column);
+}
+
+static void add_one(struct buffer *out, struct unit *unit, const struct diagnostic *diagnostic)
+{
+    struct source *source = &unit->source;
     struct span span = diagnostic->span;
     struct position first = shown_position(source, span.begin);
     struct position last =
@@ -34,6 +43,9 @@ static void add(struct task *task, struct source *source, const struct diagnosti
         buffer_printf(out, ",col=%u,endColumn=%u", first.column, last.column);
     buffer_printf(out, ",title=%s::", rule_info(diagnostic->rule)->name);
     put_escaped(out, diagnostic->message, special_in_data);
+    struct origin origin = origin_at(unit, span.begin);
+    put_source_place(out, "from", origin.place);
+    put_source_place(out, "inlined at", origin.inlined_at);
     for (const struct note *note = diagnostic->notes; note; note = note->next) {
         buffer_printf(out, "%%0Aline %u: ", shown_position(source, note->span.begin).line);
         put_escaped(out, note->message, special_in_data);
@@ -43,6 +55,12 @@ static void add(struct task *task, struct source *source, const struct diagnosti
         put_escaped(out, diagnostic->help, special_in_data);
     }
     buffer_putc(out, '\n');
+}
+
+static void add(struct task *task, struct unit *unit)
+{
+    for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++)
+        add_one(&task->out, unit, unit->diagnostics.shown.items[i]);
 }
 
 const struct output_format github_format = {add, NULL};

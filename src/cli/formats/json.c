@@ -1,17 +1,6 @@
-#include "api/printable.h"
+#include "api/fingerprint.h"
 #include "api/render.h"
 #include "cli/formats/format.h"
-
-json_t *json_text(struct job *job, const char *text)
-{
-    if (!text)
-        return json_null();
-    struct buffer valid = {.job = job};
-    append_valid_utf8(&valid, text, strlen(text));
-    json_t *string = json_string(buffer_string(&valid));
-    job_free(job, valid.text);
-    return string;
-}
 
 /* Adds the span's fields to the object, and gives it back. */
 static json_t *placed(json_t *object, struct source *source, struct span span)
@@ -25,12 +14,29 @@ static json_t *placed(json_t *object, struct source *source, struct span span)
     return object;
 }
 
-static json_t *notes_of(struct source *source, const struct diagnostic *diagnostic)
+static json_t *source_place_of(struct job *job, struct source_place place)
+{
+    if (!place.file)
+        return json_null();
+    return json_pack("{so sI sI}", "file", json_text(job, place.file), "line",
+                     (json_int_t)place.line, "column", (json_int_t)place.column);
+}
+
+static void add_origin(json_t *object, struct unit *unit, struct span span)
+{
+    struct origin origin = origin_at(unit, span.begin);
+    json_object_set_new(object, "function", json_text(unit->job, origin.function));
+    json_object_set_new(object, "source", source_place_of(unit->job, origin.place));
+    json_object_set_new(object, "inlined_at", source_place_of(unit->job, origin.inlined_at));
+}
+
+static json_t *notes_of(struct unit *unit, const struct diagnostic *diagnostic)
 {
     json_t *notes = json_array();
     for (const struct note *note = diagnostic->notes; note; note = note->next) {
-        json_t *object = json_pack("{so}", "message", json_text(source->job, note->message));
-        json_array_append_new(notes, placed(object, source, note->span));
+        json_t *object = json_pack("{so}", "message", json_text(unit->job, note->message));
+        json_array_append_new(notes, placed(object, &unit->source, note->span));
+        add_origin(object, unit, note->span);
     }
     return notes;
 }
@@ -44,16 +50,26 @@ static json_t *fix_of(struct source *source, const struct fix *fix)
     return placed(object, source, fix->span);
 }
 
-static void add(struct task *task, struct source *source, const struct diagnostic *diagnostic)
+static void add_one(struct task *task, struct unit *unit, const struct diagnostic *diagnostic)
 {
+    struct source *source = &unit->source;
     json_t *record = json_pack("{so}", "file", json_text(task->job, source->path));
     json_array_append_new(task->records, placed(record, source, diagnostic->span));
     json_object_set_new(record, "severity", json_string(severity_name(diagnostic->severity)));
     json_object_set_new(record, "rule", json_string(rule_info(diagnostic->rule)->name));
     json_object_set_new(record, "message", json_text(task->job, diagnostic->message));
     json_object_set_new(record, "help", json_text(task->job, diagnostic->help));
-    json_object_set_new(record, "notes", notes_of(source, diagnostic));
+    json_object_set_new(record, "notes", notes_of(unit, diagnostic));
     json_object_set_new(record, "fix", fix_of(source, &diagnostic->fix));
+    add_origin(record, unit, diagnostic->span);
+    json_object_set_new(record, "fingerprint", json_string(diagnostic->fingerprint));
+}
+
+static void add(struct task *task, struct unit *unit)
+{
+    set_fingerprints(unit);
+    for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++)
+        add_one(task, unit, unit->diagnostics.shown.items[i]);
 }
 
 static json_t *wrap(struct job *job, json_t *records, const struct tally *total, enum status status)
@@ -66,6 +82,7 @@ static json_t *wrap(struct job *job, json_t *records, const struct tally *total,
                                 "asm_checked", (json_int_t)total->asm_checked, //
                                 "asm_skipped", (json_int_t)total->asm_skipped, //
                                 "complete", status != STATUS_TROUBLE);
+    json_object_set_new(summary, "baselined", json_integer((json_int_t)total->baselined));
     return json_pack("{so so}", "diagnostics", records, "summary", summary);
 }
 

@@ -1,0 +1,109 @@
+#include "cli/paths.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* "/a/b/" for "./b" in /a, with no "." or "..". */
+static char *absolute_path(const char *path)
+{
+    char *start = path[0] == '/' ? strdup("") : get_current_dir_name(), *joined;
+    if (!start || asprintf(&joined, "/%s/%s/", start, path) < 0)
+        die("the working directory: %s", strerror(errno));
+    free(start);
+    char *end = joined + 1;
+    for (const char *name = end; *name;) {
+        size_t length = strcspn(name, "/") + 1;
+        if (!strncmp(name, "../", length) && end > joined + 1)
+            end = (char *)memrchr(joined, '/', (size_t)(end - joined - 1)) + 1;
+        else if (length > 1 && strncmp(name, "./", length) != 0 &&
+                 strncmp(name, "../", length) != 0)
+            end = (char *)memmove(end, name, length) + length;
+        name += length;
+    }
+    *end = '\0';
+    return joined;
+}
+
+char *path_from(const char *directory, const char *path)
+{
+    char *from = absolute_path(directory), *to = absolute_path(path);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    char *way = must_have(calloc(3 * strlen(from) + strlen(to) + 1, 1)), *end = way;
+    for (const char *at = from + shared; (at = strchr(at, '/')); at++)
+        end = stpcpy(end, "../");
+    end = stpcpy(end, to + shared);
+    if (end > way)
+        end[-1] = '\0';
+    free(from);
+    free(to);
+    return way;
+}
+
+static const char *next_name(const char *path)
+{
+    path += strcspn(path, "/");
+    return path + strspn(path, "/");
+}
+
+static bool first_names_match(const char *pattern, const char *path)
+{
+    char *wanted = must_have(strndup(pattern, strcspn(pattern, "/")));
+    bool is_match = fnmatch(wanted, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0;
+    free(wanted);
+    return is_match;
+}
+
+static bool is_any_depth(const char *pattern)
+{
+    return !strncmp(pattern, "**", 2) && (!pattern[2] || pattern[2] == '/');
+}
+
+/* A pattern that floats may start at any name; one that is open may end before the path does. */
+static bool matches(const char *pattern, const char *path, bool floats, bool is_open)
+{
+    const char *retry_pattern = floats ? pattern : NULL, *retry_path = path;
+    for (;;) {
+        if (is_any_depth(pattern)) {
+            retry_pattern = pattern = next_name(pattern);
+            retry_path = path;
+        } else if (!*pattern && (!*path || is_open)) {
+            return true;
+        } else if (*pattern && *path && first_names_match(pattern, path)) {
+            pattern = next_name(pattern);
+            path = next_name(path);
+        } else if (retry_pattern && *retry_path) {
+            pattern = retry_pattern;
+            path = retry_path = next_name(retry_path);
+        } else {
+            return false;
+        }
+    }
+}
+
+/* The directories above a path from elsewhere are no part of the project: were they tried,
+ * "--exclude build" would pass over all of /home/build/project. */
+static bool excludes(const char *pattern, const char *relative)
+{
+    if (pattern[0] != '/' && strncmp(pattern, "./", 2) != 0 && strncmp(pattern, "../", 3) != 0)
+        return matches(pattern, relative, true, strncmp(relative, "../", 3) != 0);
+    char *anchored = path_from(".", pattern);
+    bool is_match = matches(anchored, relative, false, true);
+    free(anchored);
+    return is_match;
+}
+
+bool is_excluded(const struct options *options, const char *path)
+{
+    if (!options->exclusion_count)
+        return false;
+    char *relative = path_from(".", path);
+    bool is_match = false;
+    for (size_t i = 0; i < options->exclusion_count && !is_match; i++)
+        is_match = excludes(options->exclusions[i], relative);
+    free(relative);
+    return is_match;
+}
