@@ -53,7 +53,9 @@
 %token <token> NAME CALL DOTTED INTEGER F32 F64 STRING DWARF FUNCTION_NAME INLINED_AT
 %token <token> VERSION TARGET ADDRESS_SIZE FILE LOC SECTION PRAGMA ALIAS ENTRY FUNC
 %token <token> CALLPROTOTYPE TARGETS TUNING LINKAGE REG SPACE BANK VECTOR TYPE ALIGN PTR
-%token <token> ATTRIBUTE MANAGED UNIFIED
+%token <token> ATTRIBUTE MANAGED UNIFIED STUB HIDDEN LANGUAGE LOCAL_MAXNREG
+%token <token> SOURCE_SECTION CODE_BLOCK IR_NAME SOURCE_FILE RAW_TEXT
+%token <token> METADATA_SECTION METADATA METADATA_INDEX METADATA_LABEL
 %token <token> '(' ')' '[' ']' '{' '}' ';' ',' '@' '_' '='
 
 /* These never fit, and each has its own message. */
@@ -80,6 +82,7 @@
 %type <operand> operand first_operand symbol selected sink place address vector element argument
 %type <operand> arguments constant expression
 %type <directive> directive shared_directive body_directive pragma tuning
+%type <directive> code_blocks code_block metadata_nodes metadata local_maxnreg language
 %type <attributes> attributes attribute_list attribute
 %type <datum> value pointer base reference
 %type <mark> mark coordinates
@@ -101,6 +104,7 @@ item
     | function ';'                          { end_prototype(p, CONSUMED); }
     | function                              { if (lacks_open_brace(p)) YYERROR; end_prototype(p, CONSUMED); }
     | function body
+    | function function_directives body
     | skipped_header body
     ;
 
@@ -114,6 +118,8 @@ directive
     | ADDRESS_SIZE number                   { $$ = make_directive(p, DIRECTIVE_ADDRESS_SIZE, FROM($1)); }
     | FILE number string file_details       { $$ = make_directive(p, DIRECTIVE_FILE, FROM($1)); }
     | SECTION section_name '{' contents '}' { $$ = section_directive(p, FROM($1), $2); }
+    | SOURCE_SECTION '{' code_blocks '}'    { $$ = with_members(p, DIRECTIVE_SOURCE_SECTION, FROM($1), $3); }
+    | METADATA_SECTION '{' metadata_nodes '}'  { $$ = with_members(p, DIRECTIVE_METADATA_SECTION, FROM($1), $3); }
     | DWARF                                 { $$ = dwarf_directive(p, $1); }
     ;
 
@@ -125,7 +131,7 @@ shared_directive
 
 body_directive
     : shared_directive
-    | LOC position inlining                 { $$ = make_directive(p, DIRECTIVE_LOC, FROM($1)); }
+    | LOC position inlining                 { $$ = location_directive(p, $1.code, FROM($1)); }
     | TARGETS targets ';'                   { $$ = targets_directive(p, $1.code, FROM($1)); }
     | callprototype results '_' parameters tunings ';'  { $$ = end_callprototype(p, $6); }
     ;
@@ -190,6 +196,39 @@ reference
     | name '-' name                         { $$ = difference_datum(p, $1, $3); }
     ;
 
+/* Embedded sources and metadata. Members are linked in reverse. */
+
+code_blocks
+    : %empty                                { $$ = NULL; }
+    | code_blocks code_block                { $$ = $2; $$->next = $1; }
+    ;
+
+code_block
+    : CODE_BLOCK '{' IR_NAME string SOURCE_FILE number raw_text '}'
+                                            { $$ = make_directive(p, DIRECTIVE_CODE_BLOCK, FROM($1)); }
+    ;
+
+raw_text: RAW_TEXT                          { push_raw_text(p, $1); } ;
+
+metadata_nodes
+    : %empty                                { $$ = NULL; }
+    | metadata_nodes metadata               { $$ = $2; $$->next = $1; }
+    ;
+
+metadata
+    : METADATA number '{' string ',' metadata_values '}'
+                                            { $$ = make_directive(p, DIRECTIVE_METADATA, FROM($1)); }
+    ;
+
+metadata_values: metadata_value | metadata_values ',' metadata_value ;
+
+metadata_value
+    : string
+    | TYPE INTEGER                          { push_metadata_number(p, $1, $2); }
+    | METADATA_INDEX INTEGER                { push_metadata_index(p, $1, $2); }
+    | METADATA_LABEL STRING                 { push_metadata_label(p, $1, $2); }
+    ;
+
 /* Declarations */
 
 declaration: declared_type variables ;
@@ -216,7 +255,7 @@ attribute_list
     ;
 
 attribute
-    : MANAGED                               { $$ = managed_attribute(p, $1); }
+    : MANAGED                               { $$ = plain_attribute(p, ATTRIBUTE_MANAGED, $1); }
     | UNIFIED '(' INTEGER ',' INTEGER ')'   { $$ = unified_attribute(p, $1, $3, $5, $6); }
     ;
 
@@ -292,6 +331,7 @@ function_keyword
 function_attributes
     : %empty
     | attributes                            { p->header->attributes = $1; }
+    | ATTRIBUTE '(' STUB ')'                { p->header->attributes = plain_attribute(p, ATTRIBUTE_STUB, $3); }
     ;
 
 function_name: name                         { name_function(p, $1); } ;
@@ -307,6 +347,11 @@ parameter_list: '(' ')' | '(' some_parameters ')' ;
 some_parameters: parameter | some_parameters ',' parameter ;
 
 parameter
+    : plain_parameter
+    | HIDDEN plain_parameter                { set_hidden(p, $1); }
+    ;
+
+plain_parameter
     : declared_type pointee parameter_name                  { add_parameter(p, CONSUMED); }
     | declared_type pointee parameter_name first_dimension  { add_parameter(p, CONSUMED); }
     ;
@@ -334,6 +379,23 @@ kernel_directives
     : %empty
     | kernel_directives tuning              { add_tuning(p, $2); }
     | kernel_directives pragma              { add_tuning(p, $2); }
+    | kernel_directives local_maxnreg       { add_tuning(p, $2); }
+    | kernel_directives language            { add_tuning(p, $2); }
+    ;
+
+function_directives
+    : local_maxnreg                         { add_tuning(p, $1); }
+    | language                              { add_tuning(p, $1); }
+    | local_maxnreg language                { add_tuning(p, $1); add_tuning(p, $2); }
+    ;
+
+local_maxnreg: LOCAL_MAXNREG number         { $$ = make_directive(p, DIRECTIVE_LOCAL_MAXNREG, FROM($1)); } ;
+language: LANGUAGE languages                { $$ = make_directive(p, DIRECTIVE_LANGUAGE, FROM($1)); } ;
+languages: one_language | languages ',' one_language ;
+
+one_language
+    : number
+    | STRING                                { push_language(p, $1); }
     ;
 
 tuning

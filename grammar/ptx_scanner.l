@@ -91,8 +91,16 @@ address     "["{name}("+"{decimal})?"]"
 ".target"                   TOKEN(T_TARGET);
 ".address_size"             TOKEN(T_ADDRESS_SIZE);
 ".file"                     TOKEN(T_FILE);
-".loc"                      TOKEN(T_LOC);
+".loc"                      TOKEN_WITH(T_LOC, DIRECTIVE_LOC);
+".loc_intermediate"         TOKEN_WITH(T_LOC, DIRECTIVE_LOC_INTERMEDIATE);
 ".section"                  TOKEN(T_SECTION);
+".ir_name:"                 TOKEN(T_IR_NAME);
+".sourceFileName:"          TOKEN(T_SOURCE_FILE);
+".source_begin"             {
+                                const char *end = raw_text_end(yy_cp);
+                                RESIZE(end ? end - yytext : strlen(yytext));
+                                TOKEN_WITH(T_RAW_TEXT, end != NULL);
+                            }
 ".pragma"                   TOKEN(T_PRAGMA);
 ".alias"                    TOKEN(T_ALIAS);
 ".entry"                    TOKEN(T_ENTRY);

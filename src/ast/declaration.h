@@ -12,7 +12,7 @@ enum __attribute__((packed)) linkage {
     LINKAGE_COMMON,
 };
 
-enum attribute_kind { ATTRIBUTE_MANAGED, ATTRIBUTE_UNIFIED };
+enum attribute_kind { ATTRIBUTE_MANAGED, ATTRIBUTE_UNIFIED, ATTRIBUTE_STUB };
 
 struct attribute {
     enum attribute_kind kind;
@@ -50,6 +50,7 @@ struct declaration {
     enum type type;
     uint8_t vector; /* 0 for a scalar */
     bool has_align, has_bank;
+    bool is_hidden; /* ".hidden" before a parameter */
     uint64_t align;
     uint64_t bank; /* .const[2] */
     struct attribute *attributes;

@@ -99,7 +99,8 @@ static struct checker *start_checking(struct unit *unit, const struct check_opti
                   .location_lines = {.job = job},
                   .location_set = {.job = job},
                   .labels = {.job = job},
-                  .named_functions = {.job = job}},
+                  .named_functions = {.job = job},
+                  .metadata = {.job = job}},
         .special_places = {.job = job},
         .excused = {.job = job},
     };

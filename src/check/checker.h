@@ -49,7 +49,7 @@ struct body {
 };
 
 struct debug_info {
-    bool has_sections, has_dwarf_lines;
+    bool has_sections, has_dwarf_lines, has_metadata;
     VECTOR(struct span) files;
     struct map file_places;            /* from a file's number to its place in `files`, from 1 */
     VECTOR(struct location) locations; /* those not yet in `location_set` */
@@ -57,6 +57,7 @@ struct debug_info {
     struct map labels; /* defined in sections, to 1 + where */
     VECTOR(struct word) function_names;
     struct map named_functions;
+    struct map metadata; /* the indexes so far */
 };
 
 /* Which functions and shared variables each function uses. */

@@ -220,7 +220,8 @@ static void separate(struct normalizer *normalizer, const struct item *item)
     enum paragraph paragraph = item->kind == ITEM_FUNCTION ? PARAGRAPH_BLOCK : PARAGRAPH_LINES;
     if (item->kind == ITEM_DIRECTIVE && item->directive->kind <= DIRECTIVE_ADDRESS_SIZE)
         paragraph = PARAGRAPH_HEADER;
-    else if (item->kind == ITEM_DIRECTIVE && item->directive->kind == DIRECTIVE_SECTION)
+    else if (item->kind == ITEM_DIRECTIVE &&
+             (item->directive->kind == DIRECTIVE_SECTION || has_members(item->directive)))
         paragraph = PARAGRAPH_BLOCK;
     if (normalizer->paragraph &&
         (paragraph != normalizer->paragraph || paragraph == PARAGRAPH_BLOCK))
@@ -255,6 +256,11 @@ static void print_item(struct item_listener *listener, struct item *item)
     }
 }
 
+static bool mentions(const struct unit *unit, const char *word)
+{
+    return memmem(unit->source.text, unit->source.length, word, strlen(word));
+}
+
 static void start(struct normalizer *normalizer, struct unit *unit,
                   const struct normalize_options *options, struct buffer *out)
 {
@@ -263,6 +269,8 @@ static void start(struct normalizer *normalizer, struct unit *unit,
                                       .printer = ast_printer_new(unit, out),
                                       .kept = {.job = unit->job}};
     normalizer->printer.drops_debug_target = options->strip_debug;
+    /* Metadata names a label in a string, which must go on naming it. */
+    normalizer->options.keep_names |= !options->strip_debug && mentions(unit, ".metadata_label");
     naming_init(&normalizer->naming, &normalizer->printer);
     if (options->keep_comments)
         normalizer->comments = find_comments(&unit->source);
@@ -277,7 +285,7 @@ void normalize_module(struct unit *unit, const struct module *module,
         if (module->items.items[i].kind == ITEM_DIRECTIVE)
             normalizer.is_for_debugger |=
                 names_debug_target(unit, module->items.items[i].directive);
-    if (!options->keep_names && !options->strip_debug && !normalizer.is_for_debugger)
+    if (!normalizer.options.keep_names && !options->strip_debug && !normalizer.is_for_debugger)
         name_debug_labels(&normalizer.naming, module);
     for (uint32_t i = 0; i < module->items.count; i++)
         print_item(&normalizer.listener, &module->items.items[i]);
@@ -287,11 +295,9 @@ void normalize_module(struct unit *unit, const struct module *module,
 bool normalize_source(struct unit *unit, const struct check_options *checking,
                       const struct normalize_options *options, struct buffer *out)
 {
-    static const char section[] = ".section";
     buffer_reserve(out, unit->source.length);
     /* A section may name a label in any function, so only a file without one can stream. */
-    if (!options->strip_debug &&
-        memmem(unit->source.text, unit->source.length, section, sizeof section - 1)) {
+    if (!options->strip_debug && mentions(unit, ".section")) {
         struct module module = check_source_whole(unit, checking);
         if (!unit->diagnostics.errors)
             normalize_module(unit, &module, options, out);

@@ -8,6 +8,8 @@ static void print_attributes(struct buffer *out, const struct attribute *first)
         buffer_puts(out, attribute == first ? " .attribute(" : ", ");
         if (attribute->kind == ATTRIBUTE_MANAGED)
             buffer_puts(out, ".managed");
+        else if (attribute->kind == ATTRIBUTE_STUB)
+            buffer_puts(out, ".unified_func_stub");
         else
             buffer_printf(out, ".unified(0x%llX, 0x%llX)", (unsigned long long)attribute->uuid[0],
                           (unsigned long long)attribute->uuid[1]);
@@ -106,6 +108,7 @@ static void print_specifiers(struct ast_printer *printer, const struct declarati
                     (declaration->space != SPACE_param || type_bits(type) >= 32 ||
                      type_class(type) != CLASS_SIGNED);
     buffer_puts(out, linkages[declaration->linkage]);
+    buffer_puts(out, declaration->is_hidden ? ".hidden " : "");
     buffer_puts(out, space_name(declaration->space));
     if (declaration->has_bank)
         print_labelled(out, "[", declaration->bank, "]");

@@ -3,7 +3,8 @@
 bool is_debug_directive(const struct directive *directive)
 {
     return directive->kind == DIRECTIVE_FILE || directive->kind == DIRECTIVE_LOC ||
-           directive->kind == DIRECTIVE_SECTION || directive->kind == DIRECTIVE_DWARF;
+           directive->kind == DIRECTIVE_SECTION || directive->kind == DIRECTIVE_DWARF ||
+           directive->kind == DIRECTIVE_LOC_INTERMEDIATE || has_members(directive);
 }
 
 static void print_debug_name(struct ast_printer *printer, struct name name)
@@ -107,6 +108,48 @@ static void print_section(struct ast_printer *printer, const struct directive *d
     buffer_puts(out, "\n}");
 }
 
+static void print_code_block(struct ast_printer *printer, const struct directive *block)
+{
+    const struct names *names = &printer->unit->names;
+    buffer_puts(printer->out, " {\n        .ir_name: ");
+    name_append(names, block->words[0].name, printer->out);
+    buffer_puts(printer->out, "\n        .sourceFileName:");
+    print_numbers(printer->out, block->numbers, 1, "");
+    buffer_puts(printer->out, "\n        ");
+    name_append(names, block->words[1].name, printer->out);
+    buffer_puts(printer->out, "\n    }");
+}
+
+static void print_members(struct ast_printer *printer, const struct directive *section)
+{
+    struct buffer *out = printer->out;
+    buffer_puts(out, "\n{");
+    for (const struct directive *member = section->members; member; member = member->next) {
+        buffer_printf(out, "\n    %s", directive_name(member->kind));
+        if (member->kind == DIRECTIVE_CODE_BLOCK) {
+            print_code_block(printer, member);
+            continue;
+        }
+        print_numbers(out, member->numbers, 1, "");
+        buffer_puts(out, " {");
+        print_words(printer, member);
+        buffer_puts(out, " }");
+    }
+    buffer_puts(out, "\n}");
+}
+
+static void print_languages(struct buffer *out, const struct directive *directive)
+{
+    for (uint32_t i = 0; i < directive->number_count; i++) {
+        const char *name = language_name(directive->numbers[i]);
+        buffer_puts(out, i ? ", " : " ");
+        if (name)
+            buffer_printf(out, "\"%s\"", name);
+        else
+            buffer_decimal(out, directive->numbers[i]);
+    }
+}
+
 static void print_prototype(struct ast_printer *printer, const struct prototype *prototype)
 {
     buffer_putc(printer->out, ' ');
@@ -155,7 +198,15 @@ void print_directive(struct ast_printer *printer, const struct directive *direct
         buffer_puts(out, directive->number_count > 1 ? "," : "");
         print_numbers(out, numbers + 1, directive->number_count - 1, ", ");
         break;
+    case DIRECTIVE_LANGUAGE:
+        print_languages(out, directive);
+        break;
+    case DIRECTIVE_SOURCE_SECTION:
+    case DIRECTIVE_METADATA_SECTION:
+        print_members(printer, directive);
+        break;
     case DIRECTIVE_LOC:
+    case DIRECTIVE_LOC_INTERMEDIATE:
         print_location(printer, directive);
         break;
     case DIRECTIVE_SECTION:

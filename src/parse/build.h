@@ -68,7 +68,9 @@ void set_align(struct parser *p, struct lexeme align);
 void set_type(struct parser *p, struct lexeme vector_or_type, struct lexeme type);
 void set_pointee(struct parser *p, struct lexeme first, struct lexeme last, int space, int opaque);
 void set_pointee_align(struct parser *p, struct lexeme keyword, struct lexeme align);
-struct attribute *managed_attribute(struct parser *p, struct lexeme keyword);
+void set_hidden(struct parser *p, struct lexeme keyword);
+struct attribute *plain_attribute(struct parser *p, enum attribute_kind kind,
+                                  struct lexeme keyword);
 struct attribute *unified_attribute(struct parser *p, struct lexeme keyword, struct lexeme high,
                                     struct lexeme low, struct lexeme close);
 struct attribute *in_source_order(struct attribute *reversed);
@@ -83,14 +85,24 @@ void push_number(struct parser *p, uint64_t number);
 void push_name(struct parser *p, struct lexeme name);
 void push_text(struct parser *p, struct span span);
 void push_string(struct parser *p, struct lexeme string);
+void push_language(struct parser *p, struct lexeme string);
 void push_target_range(struct parser *p, struct lexeme name, struct lexeme count);
 struct directive *make_directive(struct parser *p, int kind, struct span span);
 struct directive *version_directive(struct parser *p, struct lexeme keyword, struct lexeme number);
+struct directive *location_directive(struct parser *p, int kind, struct span span);
 struct directive *section_directive(struct parser *p, struct span span, struct lexeme name);
 struct directive *dwarf_directive(struct parser *p, struct lexeme line);
 struct directive *targets_directive(struct parser *p, int kind, struct span span);
 void begin_callprototype(struct parser *p, struct lexeme keyword);
 struct directive *end_callprototype(struct parser *p, struct lexeme semicolon);
+
+/* build_members.c */
+struct directive *with_members(struct parser *p, int kind, struct span span,
+                               struct directive *reversed);
+void push_raw_text(struct parser *p, struct lexeme raw);
+void push_metadata_number(struct parser *p, struct lexeme type, struct lexeme number);
+void push_metadata_index(struct parser *p, struct lexeme keyword, struct lexeme index);
+void push_metadata_label(struct parser *p, struct lexeme keyword, struct lexeme string);
 
 /* build_function.c */
 void begin_prototype(struct parser *p, struct prototype *prototype);

@@ -75,9 +75,15 @@ void set_pointee_align(struct parser *p, struct lexeme keyword, struct lexeme al
     pointee->align = small_integer(p, align);
 }
 
-struct attribute *managed_attribute(struct parser *p, struct lexeme keyword)
+void set_hidden(struct parser *p, struct lexeme keyword)
 {
-    struct attribute attribute = {.kind = ATTRIBUTE_MANAGED, .span = keyword.span};
+    p->declaration->is_hidden = true;
+    p->declaration->span.begin = keyword.span.begin;
+}
+
+struct attribute *plain_attribute(struct parser *p, enum attribute_kind kind, struct lexeme keyword)
+{
+    struct attribute attribute = {.kind = kind, .span = keyword.span};
     return arena_copy(p->arena, &attribute, sizeof attribute);
 }
 

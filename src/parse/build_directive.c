@@ -1,5 +1,7 @@
 #include "parse/build.h"
 
+#include <strings.h>
+
 void push_number(struct parser *p, uint64_t number)
 {
     *VECTOR_PUSH(p->unit->job, p->numbers) = number;
@@ -24,6 +26,23 @@ void push_string(struct parser *p, struct lexeme string)
             fault(p, RULE_BAD_CHARACTER, (struct span){at, at + 1},
                   "a string must be ASCII; other text is allowed only in comments");
     push_text(p, string.span);
+}
+
+void push_language(struct parser *p, struct lexeme string)
+{
+    const char *text = p->text + string.span.begin + 1;
+    size_t length = string.span.end - string.span.begin - 2;
+    for (uint64_t code = 0; code < LANGUAGE_COUNT; code++) {
+        const char *name = language_name(code);
+        if (name && strlen(name) == length && !strncasecmp(name, text, length)) {
+            push_number(p, code);
+            return;
+        }
+    }
+    push_number(p, 0);
+    add_help(p->unit,
+             fault(p, RULE_SYNTAX, string.span, "unknown language %s", quoted(p, string.span)),
+             "write one such as \"ptx\", \"nvvm\" or \"cuda c++\", or \"unknown\" for any other");
 }
 
 void push_target_range(struct parser *p, struct lexeme name, struct lexeme count)
@@ -91,6 +110,13 @@ struct directive *version_directive(struct parser *p, struct lexeme keyword, str
         fault(p, RULE_SYNTAX, number.span,
               "only spaces may come between .version and its number, on one line");
     return make_directive(p, DIRECTIVE_VERSION, span_of(keyword, number));
+}
+
+struct directive *location_directive(struct parser *p, int kind, struct span span)
+{
+    if (kind == DIRECTIVE_LOC_INTERMEDIATE && p->words.count)
+        fault(p, RULE_SYNTAX, span, ".loc_intermediate takes only a file, a line and a column");
+    return make_directive(p, kind, span);
 }
 
 struct directive *section_directive(struct parser *p, struct span span, struct lexeme name)

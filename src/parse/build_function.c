@@ -74,6 +74,8 @@ static uint32_t most_numbers(enum directive_kind kind)
     case DIRECTIVE_REQNTID:
     case DIRECTIVE_REQNCTAPERCLUSTER:
         return 3;
+    case DIRECTIVE_LANGUAGE:
+        return UINT32_MAX;
     default:
         return 1;
     }
@@ -86,7 +88,7 @@ void add_tuning(struct parser *p, struct directive *directive)
     bool for_kernels = kind != DIRECTIVE_NORETURN && kind != DIRECTIVE_ABI_PRESERVE &&
                        kind != DIRECTIVE_ABI_PRESERVE_CONTROL;
     uint32_t most = most_numbers(kind);
-    if (for_kernels != (p->header && p->header->is_kernel)) {
+    if (kind < DIRECTIVE_LOCAL_MAXNREG && for_kernels != (p->header && p->header->is_kernel)) {
         fault(p, RULE_MISPLACED, directive->span, "%s applies only to %s", name,
               for_kernels ? "a kernel (.entry)" : "a device function (.func)");
     } else if (directive->number_count > most || (most && !directive->number_count)) {

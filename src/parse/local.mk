@@ -23,6 +23,7 @@ libcore_la_SOURCES += \
 	src/parse/build_directive.c \
 	src/parse/build_function.c \
 	src/parse/build_instruction.c \
+	src/parse/build_members.c \
 	src/parse/input.c src/parse/input.h \
 	src/parse/parse.c src/parse/parse.h \
 	src/parse/parser.h \

@@ -64,7 +64,8 @@ static int64_t unclosed_braces(struct parser *p)
 static bool is_module_keyword(int token)
 {
     return token == T_LINKAGE || token == T_ENTRY || token == T_FUNC || token == T_SECTION ||
-           token == T_FILE || token == T_DWARF || token == T_VERSION || token == T_ADDRESS_SIZE;
+           token == T_FILE || token == T_DWARF || token == T_VERSION || token == T_ADDRESS_SIZE ||
+           token == T_SOURCE_SECTION || token == T_METADATA_SECTION;
 }
 
 static bool is_keyword(int token)
@@ -370,7 +371,8 @@ static uint32_t foreign_comment_end(const struct parser *p, const struct cursor 
 static void skip(struct parser *p, const struct cursor *first)
 {
     bool has_body = false;
-    bool is_item = !p->scopes || first->token == T_SECTION;
+    bool is_item = !p->scopes || first->token == T_SECTION || first->token == T_SOURCE_SECTION ||
+                   first->token == T_METADATA_SECTION;
     bool is_line = first->token == T_PREPROCESSOR || first->token == T_DWARF;
     uint32_t comment_end = foreign_comment_end(p, first);
     uint32_t end = comment_end ? comment_end

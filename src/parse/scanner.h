@@ -36,6 +36,7 @@ void scanner_expect_statement(struct scanner *scanner);
 
 /* For the scanner's actions. */
 int classify_dotted(const char *begin, const char *end, int *code);
+const char *raw_text_end(const char *after_keyword); /* null if it has no end */
 bool is_line_marker(const char *begin, const char *end);
 uint32_t text_start(const struct source *source);
 

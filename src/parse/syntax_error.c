@@ -176,12 +176,14 @@ static bool report_misplaced(struct parser *p, int first)
               quoted(p, p->previous));
     } else if (p->scopes && p->token == '{' && p->expected[T_TUNING]) {
         fault(p, RULE_MISPLACED, span, "a function cannot be defined inside another");
-    } else if (is_first && p->token == T_TUNING) {
+    } else if (is_first &&
+               (p->token == T_TUNING || p->token == T_LANGUAGE || p->token == T_LOCAL_MAXNREG)) {
         fault(p, RULE_MISPLACED, span, "%s belongs between a function's parameters and its body",
               quoted(p, span));
     } else if (is_first && p->scopes &&
                (first == T_ENTRY || first == T_FILE || first == T_SECTION || first == T_DWARF ||
-                first == T_VERSION || first == T_ADDRESS_SIZE)) {
+                first == T_VERSION || first == T_ADDRESS_SIZE || first == T_SOURCE_SECTION ||
+                first == T_METADATA_SECTION)) {
         fault(p, RULE_MISPLACED, span, "%s is allowed only outside a function", quoted(p, span));
     } else if (is_first && !p->scopes && (first == T_LOC || first == '@')) {
         fault(p, RULE_MISPLACED, span, "%s is allowed only inside a function", quoted(p, span));
@@ -207,6 +209,11 @@ static const struct token_phrase phrases[] = {
     {T_MANAGED, "'.managed' or '.unified'"},
     {T_FUNCTION_NAME, "'function_name'"},
     {T_INLINED_AT, "'inlined_at'"},
+    {T_CODE_BLOCK, "'.code_block'"},
+    {T_IR_NAME, "'.ir_name:'"},
+    {T_SOURCE_FILE, "'.sourceFileName:'"},
+    {T_RAW_TEXT, "'.source_begin'"},
+    {T_METADATA, "'.metadata'"},
     {'_', "'_'"},
     {',', "','"},
     {')', "')'"},
@@ -285,6 +292,8 @@ static void suggest_keyword(struct parser *p, struct diagnostic *diagnostic)
         {T_PRAGMA, ".pragma"},
         {T_SECTION, ".section"},
         {T_ALIAS, ".alias"},
+        {T_HIDDEN, ".hidden"},
+        {T_LANGUAGE, ".language"},
         {T_MANAGED, ".managed"},
         {T_CALLPROTOTYPE, ".callprototype"},
         {T_TARGETS, ".branchtargets"},

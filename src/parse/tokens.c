@@ -2,20 +2,59 @@
 
 #include "grammar/ptx_parser.h"
 
+/* Too rare to pay for rows in the scanner's full tables. */
+static const struct {
+    char text[32];
+    int token;
+} rare_keywords[] = {
+    {".hidden", T_HIDDEN},
+    {".language", T_LANGUAGE},
+    {".local_maxnreg", T_LOCAL_MAXNREG},
+    {".unified_func_stub", T_STUB},
+    {".nv_intermediate_source_section", T_SOURCE_SECTION},
+    {".code_block", T_CODE_BLOCK},
+    {".metadata_section", T_METADATA_SECTION},
+    {".metadata", T_METADATA},
+    {".metadata_index", T_METADATA_INDEX},
+    {".metadata_label", T_METADATA_LABEL},
+};
+
+static bool is_word(const char *word, const char *begin, size_t length)
+{
+    return word[1] == begin[1] && !strncmp(word, begin, length) && !word[length];
+}
+
 int classify_dotted(const char *begin, const char *end, int *code)
 {
     size_t length = (size_t)(end - begin);
     *code = type_find(begin, length);
     if (*code != TYPE_NONE)
         return T_TYPE;
-    if (length < strlen(".maxnreg"))
+    if (length < strlen(".hidden"))
         return T_DOTTED;
-    for (*code = DIRECTIVE_MAXNREG; *code <= DIRECTIVE_BLOCKSARECLUSTERS; ++*code) {
-        const char *name = directive_name((enum directive_kind) * code);
-        if (!strncmp(name, begin, length) && !name[length])
+    for (*code = DIRECTIVE_MAXNREG; *code <= DIRECTIVE_BLOCKSARECLUSTERS; ++*code)
+        if (is_word(directive_name((enum directive_kind) * code), begin, length))
             return T_TUNING;
-    }
+    for (size_t i = 0; i < COUNT_OF(rare_keywords); i++)
+        if (is_word(rare_keywords[i].text, begin, length))
+            return rare_keywords[i].token;
     return T_DOTTED;
+}
+
+/* The closing word has a line of its own, and that is not the very next one. */
+const char *raw_text_end(const char *after_keyword)
+{
+    static const char closing[] = ".source_end";
+    const char *at = strchr(after_keyword, '\n');
+    while (at && (at = strchr(at + 1, '\n'))) {
+        const char *word = at + 1 + strspn(at + 1, " \t");
+        if (strncmp(word, closing, strlen(closing)) != 0)
+            continue;
+        const char *end = word + strlen(closing);
+        if (end[strspn(end, " \t")] == '\n')
+            return end;
+    }
+    return NULL;
 }
 
 /* What the C preprocessor leaves: '# 40 "file" 1 3' or '#line 40 "file"'. */
@@ -69,6 +108,7 @@ static enum token_kind kind_of(int token, char first)
     case T_F64:
         return TOKEN_NUMBER;
     case T_STRING:
+    case T_RAW_TEXT:
         return TOKEN_STRING;
     case T_COMMENT:
         return TOKEN_COMMENT;

@@ -9,7 +9,7 @@ enum token_kind {
     TOKEN_NAME,   /* ld, %r1 */
     TOKEN_DOTTED, /* .global, .L2::128B: "ld.global.f32" is three tokens */
     TOKEN_NUMBER,
-    TOKEN_STRING,
+    TOKEN_STRING, /* or all of .source_begin to .source_end */
     TOKEN_PUNCTUATION,
     TOKEN_COMMENT, /* a line comment stops before its newline */
     TOKEN_LINE,    /* takes the rest of its line: '# 40 "file"' or "@@DWARF ..." */

@@ -1,4 +1,4 @@
-/* .file, .loc and debug sections. */
+/* .file, .loc, debug sections, embedded sources and metadata. */
 #include "check/module/module.h"
 
 struct location {
@@ -138,10 +138,51 @@ static void check_section(struct checker *checker, const struct directive *direc
     }
 }
 
+static struct span keyword_span(const struct directive *directive)
+{
+    uint32_t begin = directive->span.begin;
+    return (struct span){begin, begin + (uint32_t)strlen(directive_name(directive->kind))};
+}
+
+static void check_source_section(struct checker *checker, const struct directive *section)
+{
+    require(checker, 94, 0, keyword_span(section), directive_name(section->kind));
+    for (const struct directive *block = section->members; block; block = block->next)
+        if (!map_get(&checker->debug.file_places, block->numbers[0]) && !checker->has_skipped_items)
+            report(checker->unit, RULE_DEBUG_INFO, keyword_span(block),
+                   "no .file before this has the number %llu",
+                   (unsigned long long)block->numbers[0]);
+}
+
+static void check_metadata(struct checker *checker, const struct directive *section)
+{
+    struct map *known = &checker->debug.metadata;
+    if (checker->debug.has_metadata && !version_before(checker, 93))
+        report(checker->unit, RULE_DEBUG_INFO, keyword_span(section),
+               "a module has only one .metadata_section");
+    checker->debug.has_metadata = true;
+    for (const struct directive *node = section->members; node; node = node->next) {
+        for (uint32_t i = 1; i < node->number_count; i++)
+            if (!map_get(known, node->numbers[i]) && !checker->has_skipped_items)
+                report(checker->unit, RULE_DEBUG_INFO, keyword_span(node),
+                       "no .metadata before this has the index %llu",
+                       (unsigned long long)node->numbers[i]);
+        if ((*map_slot(known, node->numbers[0]))++)
+            report(checker->unit, RULE_DEBUG_INFO, keyword_span(node),
+                   "the index %llu is already taken", (unsigned long long)node->numbers[0]);
+    }
+}
+
 void check_debug_directive(struct checker *checker, const struct directive *directive)
 {
     if (directive->kind == DIRECTIVE_LOC) {
         check_loc(checker, directive);
+    } else if (directive->kind == DIRECTIVE_LOC_INTERMEDIATE) {
+        require(checker, 94, 0, directive->span, directive_name(directive->kind));
+    } else if (directive->kind == DIRECTIVE_SOURCE_SECTION) {
+        check_source_section(checker, directive);
+    } else if (directive->kind == DIRECTIVE_METADATA_SECTION) {
+        check_metadata(checker, directive);
     } else if (directive->kind == DIRECTIVE_FILE) {
         check_file(checker, directive);
     } else if (directive->kind == DIRECTIVE_SECTION) {

@@ -20,7 +20,8 @@ static const struct attribute *last_attribute(const struct function *function)
 static bool identifiers_differ(const struct function *function, const struct function *earlier)
 {
     const struct attribute *one = last_attribute(function), *other = last_attribute(earlier);
-    return one && other && (one->uuid[0] != other->uuid[0] || one->uuid[1] != other->uuid[1]);
+    return one && other && one->kind == other->kind &&
+           (one->uuid[0] != other->uuid[0] || one->uuid[1] != other->uuid[1]);
 }
 
 static void check_redeclaration(struct checker *checker, const struct function *function,
@@ -87,6 +88,9 @@ static void check_named_parameters(struct checker *checker, const struct declara
         else if (parameter->pointee)
             report(checker->unit, RULE_BAD_PARAMETER, parameter->pointee->span,
                    "only a kernel's parameter can have .ptr or .align after its type");
+        else if (parameter->is_hidden)
+            report(checker->unit, RULE_BAD_PARAMETER, parameter->span,
+                   "only a kernel's parameter can be .hidden");
     }
 }
 

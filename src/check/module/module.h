@@ -53,6 +53,7 @@ static inline bool is_unsized(const struct variable *variable)
 
 /* tuning.c */
 void check_tuning(struct checker *checker, const struct prototype *prototype, bool is_function);
+void check_per_cta_memory(struct checker *checker, struct span span); /* which is read there */
 const struct directive *find_directive(const struct prototype *prototype, enum directive_kind kind);
 
 /* pragma.c */

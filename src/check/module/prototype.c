@@ -15,6 +15,19 @@ static bool reject(struct checker *checker, struct span span, const char *messag
     return false;
 }
 
+static bool check_pointer_version(struct checker *checker, const struct pointee *pointee)
+{
+    return pointee->opaque ? require(checker, 43, 0, pointee->span, ".ptr to an opaque type")
+                           : require(checker, 22, 0, pointee->span, ".ptr");
+}
+
+static void check_hidden(struct checker *checker, const struct declaration *first)
+{
+    for (const struct declaration *parameter = first; parameter; parameter = parameter->next)
+        if (parameter->is_hidden)
+            require(checker, 88, 0, parameter->span, ".hidden");
+}
+
 static void check_kernel_parameter(struct checker *checker, const struct declaration *parameter)
 {
     const struct pointee *pointee = parameter->pointee;
@@ -24,7 +37,7 @@ static void check_kernel_parameter(struct checker *checker, const struct declara
     else if (is_unsized(parameter->variables))
         reject(checker, parameter->variables->span, "an array parameter of a kernel needs a size",
                NULL);
-    else if (pointee && require(checker, 22, 0, pointee->span, ".ptr") && pointee->has_align)
+    else if (pointee && check_pointer_version(checker, pointee) && pointee->has_align)
         check_alignment(checker, pointee->align, pointee->span);
 }
 
@@ -71,6 +84,8 @@ void check_prototype(struct checker *checker, const struct prototype *prototype,
 {
     if (is_kernel && prototype->parameters)
         require(checker, 14, 0, prototype->parameters->span, "a kernel's parameter list");
+    check_hidden(checker, prototype->results);
+    check_hidden(checker, prototype->parameters);
     check_results(checker, prototype);
     for (const struct declaration *parameter = prototype->parameters; parameter;
          parameter = parameter->next) {

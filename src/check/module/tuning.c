@@ -19,7 +19,10 @@ static const struct tuning tunings[] = {
     [DIRECTIVE_REQNCTAPERCLUSTER] = {.version = 78, .sm = 90},
     [DIRECTIVE_EXPLICITCLUSTER] = {.version = 78, .sm = 90},
     [DIRECTIVE_MAXCLUSTERRANK] = {.version = 78, .sm = 90},
+    [DIRECTIVE_MINPERCTAMEMORY] = {.version = 94, .sm = 80},
     [DIRECTIVE_BLOCKSARECLUSTERS] = {.version = 90, .sm = 90},
+    [DIRECTIVE_LOCAL_MAXNREG] = {88, 0, .is_positive = true},
+    [DIRECTIVE_LANGUAGE] = {92, 0, .most = LANGUAGE_COUNT - 1},
 };
 
 /* In a function, as against a .callprototype, the return address must still fit above them. */
@@ -112,4 +115,20 @@ void check_tuning(struct checker *checker, const struct prototype *prototype, bo
         seen[directive->kind] = directive;
     }
     check_combination(checker, seen, prototype);
+}
+
+void check_per_cta_memory(struct checker *checker, struct span span)
+{
+    const struct function *function = checker->body.function;
+    if (!function->is_kernel || checker->options.is_fragment)
+        return;
+    uint64_t bytes = 0;
+    for (const struct directive *at = function->prototype.directives; at; at = at->next)
+        if (at->kind == DIRECTIVE_MINPERCTAMEMORY)
+            bytes = at->numbers[0];
+    if (!bytes)
+        add_help(checker->unit,
+                 report(checker->unit, RULE_FUNCTION_DIRECTIVE, span,
+                        "'%s' asks for no per-CTA memory", spell(checker, function->name)),
+                 "put .minperctamemory and a number of bytes, at least 1, before its body");
 }

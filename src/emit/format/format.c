@@ -97,6 +97,35 @@ static void print_section(struct printer *printer, const struct directive *secti
     print_token(printer);
 }
 
+/* The raw text is one token, so it stays as it is. */
+static void print_code_block(struct printer *printer, const struct directive *block)
+{
+    print_token(printer);
+    print_token(printer); /* '{' */
+    for (unsigned field = 0; field < 2; field++) {
+        start_line(printer, 2, BLANK_NEVER);
+        print_token(printer);
+        print_token(printer);
+    }
+    start_line(printer, 2, BLANK_NEVER);
+    print_through(printer, block->words[1].span.end);
+    start_closing_line(printer, 1);
+}
+
+static void print_members(struct printer *printer, const struct directive *section)
+{
+    print_token(printer);
+    start_line(printer, 0, BLANK_NEVER);
+    print_token(printer);
+    for (const struct directive *member = section->members; member; member = member->next) {
+        start_line(printer, 1, member == section->members ? BLANK_NEVER : BLANK_AS_WRITTEN);
+        if (member->kind == DIRECTIVE_CODE_BLOCK)
+            print_code_block(printer, member);
+        print_through(printer, member->span.end);
+    }
+    start_closing_line(printer, 0);
+}
+
 static void print_header(struct printer *printer, const struct function *function)
 {
     const struct prototype *prototype = &function->prototype;
@@ -179,7 +208,8 @@ static void print_item(struct item_listener *listener, struct item *item)
         return;
     }
     bool is_section = item->kind == ITEM_DIRECTIVE && item->directive->kind == DIRECTIVE_SECTION;
-    bool is_block = is_section || (function && function->has_body);
+    bool is_group = item->kind == ITEM_DIRECTIVE && has_members(item->directive);
+    bool is_block = is_section || is_group || (function && function->has_body);
     start_line(printer, 0, is_block || formatter->after_block ? BLANK_ALWAYS : BLANK_AS_WRITTEN);
     formatter->after_block = is_block;
 
@@ -189,6 +219,8 @@ static void print_item(struct item_listener *listener, struct item *item)
         print_body(printer, function, formatter->has_locals);
     else if (is_section)
         print_section(printer, item->directive);
+    else if (is_group)
+        print_members(printer, item->directive);
     else if (item->kind == ITEM_DECLARATION)
         print_declaration(printer, item->declaration);
     print_through(printer, item->span.end);
