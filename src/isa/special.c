@@ -68,6 +68,8 @@ const struct special_register special_registers[] = {
     SCALAR(aggr_smem_size, u32, BLOCK, 81, 90),
     SCALAR(dynamic_smem_size, u32, BLOCK, 41, 20),
     SCALAR(current_graph_exec, u64, BLOCK, 80, 50),
+    SCALAR(perctamemoryoffset, u64, BLOCK, 94, 80),
+    SCALAR(perctamemorysize, u32, BLOCK, 94, 80),
 };
 
 const size_t special_register_count = COUNT_OF(special_registers);

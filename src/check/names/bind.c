@@ -94,19 +94,13 @@ static uint32_t bind_special(struct checker *checker, struct special_entry *spec
                              const struct operand *operand)
 {
     const struct special_register *row = special->row;
-<<<<<<< Updated upstream
-    require(checker, row->version, row->sm, operand->span,
-            row->count ? spell(checker, operand->name) : row->name);
+    if (require(checker, row->version, row->sm, operand->span,
+                row->count ? spell(checker, operand->name) : row->name) &&
+        (row->special == SPECIAL_perctamemoryoffset || row->special == SPECIAL_perctamemorysize))
+        check_per_cta_memory(checker, operand->span);
     uint32_t binding = bind_entry(checker, &special->entry);
     checker->body.bindings.items[binding].member = special_register_member(row, operand->name);
     return binding;
-=======
-    if (require(checker, row->version, row->sm, operand->span,
-                row->count ? spell(checker, operand->name) : row->name) &&
-        !strncmp(row->name, "%perctamemory", 13))
-        check_per_cta_memory(checker, operand->span);
-    return bind_entry(checker, &special->entry);
->>>>>>> Stashed changes
 }
 
 static void add_forward_use(struct checker *checker, struct operand *operand)
