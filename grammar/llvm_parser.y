@@ -15,7 +15,7 @@
 %parse-param {struct reader *reader}
 
 %code requires {
-#include "gen/reader.h"
+#include "gen/llvm/reader.h"
 
 union llvm_semantic {
     uint32_t atom, count;
@@ -393,7 +393,7 @@ ordering
 
 call
     : CALL attributes result_type callee '(' arguments ')' attributes bundles
-        { $$ = flagged(TAKE($1, IR_CALL, 1 + $6, $3), $2, $9); }
+        { $$ = flagged(TAKE($1, IR_CALL, 1 + $6, $3), $8, $2.flags | $9); }
     ;
 
 callee

@@ -7,7 +7,7 @@
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wunused-function"
 
-#include "gen/reader.h"
+#include "gen/llvm/reader.h"
 #include "grammar/llvm_parser.h"
 
 #define YYSTYPE LLVM_STYPE

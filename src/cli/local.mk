@@ -8,7 +8,6 @@ ptxkit_SOURCES = \
 	src/cli/commands.h src/cli/commands/all.def \
 	src/cli/console.c src/cli/console.h \
 	src/cli/fixing.c src/cli/fixing.h \
-	src/cli/formats/format.h \
 	src/cli/formats/format.c src/cli/formats/format.h \
 	src/cli/formats/github.c src/cli/formats/json.c src/cli/formats/sarif.c \
 	src/cli/inputs.c src/cli/inputs.h \

@@ -1,5 +1,5 @@
 /* gen --convert: one function that converts as C does. */
-#include "gen/parameter.h"
+#include "gen/build/parameter.h"
 
 const enum type convertible_types[CONVERTIBLE_TYPE_COUNT] = {
     TYPE_pred, TYPE_u8,  TYPE_s8,  TYPE_u16,  TYPE_s16, TYPE_u32, TYPE_s32,

@@ -2,41 +2,43 @@ EXTRA_DIST += grammar/llvm_scanner.l grammar/llvm_parser.y
 GRAMMAR_OUTPUTS += grammar/llvm_scanner.c grammar/llvm_parser.c grammar/llvm_parser.h
 libcore_la_SOURCES += \
 	grammar/llvm_scanner.c grammar/llvm_parser.c grammar/llvm_parser.h \
-	src/gen/access.c src/gen/access.h \
-	src/gen/annotation.c \
-	src/gen/arithmetic.h \
-	src/gen/atomic.c \
-	src/gen/builder.c src/gen/builder.h \
-	src/gen/cast.c \
+	src/gen/build/access.c src/gen/build/access.h \
+	src/gen/build/arithmetic.h \
+	src/gen/build/builder.c src/gen/build/builder.h \
+	src/gen/build/convert.c \
+	src/gen/build/idiom.c \
+	src/gen/build/integer.c \
+	src/gen/build/parameter.c src/gen/build/parameter.h \
+	src/gen/build/real.c \
+	src/gen/build/wide.c \
 	src/gen/context.c src/gen/context.h \
-	src/gen/control.c \
 	src/gen/conversion.c \
-	src/gen/convert.c \
-	src/gen/function.c \
 	src/gen/gen.h \
-	src/gen/graph.c \
-	src/gen/idiom.c \
-	src/gen/instruction.c \
-	src/gen/integer.c \
-	src/gen/intrinsic.c src/gen/intrinsic.h \
-	src/gen/intrinsic_table.c \
-	src/gen/ir.h \
-	src/gen/ir_type.c src/gen/ir_type.h \
-	src/gen/keywords.c \
-	src/gen/literal.c \
-	src/gen/lower.h \
-	src/gen/memory.c \
-	src/gen/module.c \
-	src/gen/operation.h \
-	src/gen/parameter.c src/gen/parameter.h \
-	src/gen/reader.c src/gen/reader.h \
-	src/gen/real.c \
-	src/gen/value.c \
-	src/gen/variable.c \
-	src/gen/wide.c
+	src/gen/llvm/ir.h \
+	src/gen/llvm/ir_type.c src/gen/llvm/ir_type.h \
+	src/gen/llvm/keywords.c \
+	src/gen/llvm/literal.c \
+	src/gen/llvm/reader.c src/gen/llvm/reader.h \
+	src/gen/lower/annotation.c \
+	src/gen/lower/atomic.c \
+	src/gen/lower/cast.c \
+	src/gen/lower/control.c \
+	src/gen/lower/function.c \
+	src/gen/lower/graph.c \
+	src/gen/lower/instruction.c \
+	src/gen/lower/intrinsic.c src/gen/lower/intrinsic.h \
+	src/gen/lower/intrinsic_table.c \
+	src/gen/lower/lower.h \
+	src/gen/lower/memory.c \
+	src/gen/lower/module.c \
+	src/gen/lower/reflect.c \
+	src/gen/lower/value.c \
+	src/gen/lower/variable.c \
+	src/gen/operation.h
 
 EXTRA_DIST += testsuite/gen/all-conversions.sh testsuite/gen/inputs
-TESTS += testsuite/scripts/gen-clean.sh testsuite/scripts/gen-ptxas.sh
+TESTS += testsuite/scripts/gen-attributes.sh testsuite/scripts/gen-clean.sh \
+	testsuite/scripts/gen-ptxas.sh
 
 if HAVE_CUNIT
 check_PROGRAMS += testsuite/unit/gen

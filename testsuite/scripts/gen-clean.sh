@@ -6,7 +6,7 @@ sh "$sources/all-conversions.sh" sm_80 > conversions.ptx
 [ "$(grep -c '\.func' conversions.ptx)" -gt 169 ] || fail "conversions are missing"
 exits 0 ptxkit check -Wall -Werror conversions.ptx
 
-for name in 2011 device shapes; do
+for name in 2011 attributes device shapes; do
     ptxkit gen "$sources/inputs/$name.ll" > $name.ptx
     ptxkit normalize $name.ptx | cmp - $name.ptx
 done
