@@ -1,0 +1,30 @@
+/* How handlers read and write registers. */
+#ifndef PTXKIT_RUN_MACHINE_REGISTERS_H
+#define PTXKIT_RUN_MACHINE_REGISTERS_H
+
+#include "run/machine/machine.h"
+
+/* The lanes in which a predicate holds. */
+uint32_t true_lanes(const struct lanes *predicate);
+
+/* The same for an argument, with its !p applied. */
+uint32_t lanes_where(const struct issue *issue, const struct argument *argument);
+
+/* A term in one lane, zero-extended from its type. It steers the instruction, as a size, a mask or
+ * a descriptor does, so the sanitizer reports it if it is unset. */
+uint64_t steering_value(const struct issue *issue, const struct argument *argument, uint32_t term,
+                        unsigned lane);
+
+/* An address argument in one lane, with its offset; reported likewise. */
+uint64_t address_in(const struct issue *issue, const struct argument *argument, unsigned lane);
+
+/* Writes one word in the issue's lanes, where it is then set. */
+void write_slot(const struct issue *issue, uint32_t slot, const struct lanes *value);
+
+/* Writes a term of up to 64 bits, in one lane or with the same value in all the issue's. */
+void write_in_lane(const struct issue *issue, const struct argument *argument, uint32_t term,
+                   unsigned lane, uint64_t bits);
+void write_uniform(const struct issue *issue, const struct argument *argument, uint32_t term,
+                   uint64_t bits);
+
+#endif
