@@ -17,15 +17,29 @@ struct ports {
 };
 
 struct operation;
+struct scalars;
 
 /* Computes all 32 lanes, and is defined for any bits in them. */
 typedef void compute_function(const struct operation *operation, const struct ports *ports);
+
+/* The same for one element of one lane. */
+typedef uint64_t scalar_function(struct scalars *x);
+
+struct constants {
+    uint32_t word[4];
+};
 
 /* One instruction, with every choice that does not depend on values already made. It applies !p,
  * -a and selectors itself, but not a term's offset. */
 struct operation {
     compute_function *compute;
     const struct decoded *decoded;
+
+    /* The rest is for `compute` alone. */
+    struct constants constants;
+    scalar_function *scalar;
+    compute_function *comparison; /* the first step of a setp that has two */
+    compute_function *uninverted; /* what follows the inversion of each !p */
 };
 
 /* Null if it succeeds, otherwise why this form cannot be computed. For the lane actions. `decoded`

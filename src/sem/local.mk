@@ -1,9 +1,36 @@
 libcore_la_SOURCES += \
+	src/sem/bits.h \
+	src/sem/combine.c \
+	src/sem/compare.c \
+	src/sem/compute.c \
 	src/sem/compute.h \
+	src/sem/convert.c \
 	src/sem/decode.c \
 	src/sem/decode.h \
+	src/sem/exact.c \
+	src/sem/exact.h \
 	src/sem/floats.h \
 	src/sem/formats.c \
 	src/sem/formats.h \
+	src/sem/integer.c \
 	src/sem/lanes.h \
-	src/sem/vectorize.h
+	src/sem/logic.c \
+	src/sem/real.c \
+	src/sem/real.h \
+	src/sem/relation.h \
+	src/sem/scalar.h \
+	src/sem/vectorize.h \
+	src/sem/video.c \
+	src/sem/warp.c \
+	src/sem/vector/choose.h \
+	src/sem/vector/compare.c \
+	src/sem/vector/convert.c \
+	src/sem/vector/double.c \
+	src/sem/vector/extreme.h \
+	src/sem/vector/fused.h \
+	src/sem/vector/half.c \
+	src/sem/vector/integer.c \
+	src/sem/vector/lanewise.h \
+	src/sem/vector/logic.c \
+	src/sem/vector/move.c \
+	src/sem/vector/real.c

@@ -1,0 +1,140 @@
+/* Integer arithmetic without carries or saturation. Where the upper bits of a 16-bit value cannot
+ * reach the lower ones, the function for 32 bits serves. */
+#include "sem/bits.h"
+#include "sem/vector/lanewise.h"
+
+static ALWAYS_INLINE struct words sum(struct words a, struct words b)
+{
+    return words(a.low + b.low, a.high + b.high + (a.low + b.low < a.low));
+}
+
+static ALWAYS_INLINE struct words difference(struct words a, struct words b)
+{
+    return words(a.low - b.low, a.high - b.high - (a.low < b.low));
+}
+
+static ALWAYS_INLINE uint32_t high_unsigned(uint32_t a, uint32_t b)
+{
+    return (uint32_t)((uint64_t)a * b >> 32);
+}
+
+static ALWAYS_INLINE uint32_t high_signed(uint32_t a, uint32_t b)
+{
+    return (uint32_t)((int64_t)(int32_t)a * (int32_t)b >> 32);
+}
+
+static ALWAYS_INLINE struct words product(struct words a, struct words b)
+{
+    return words(a.low * b.low, high_unsigned(a.low, b.low) + a.low * b.high + a.high * b.low);
+}
+
+BINARY(add_word, u32, u32, u32, a + b)
+BINARY(add_words, words, words, words, sum(a, b))
+BINARY(subtract_word, u32, u32, u32, a - b)
+BINARY(subtract_words, words, words, words, difference(a, b))
+UNARY(negate_word, u32, u32, -a)
+UNARY(negate_words, words, words, difference(words(0, 0), a))
+UNARY(absolute_s16, s32, s16, a < 0 ? -a : a)
+UNARY(absolute_s32, u32, u32, a >> 31 ? -a : a)
+UNARY(absolute_s64, u64, u64, a >> 63 ? -a : a)
+
+BINARY(multiply_word, u32, u32, u32, (a * b))
+BINARY(multiply_words, words, words, words, product(a, b))
+TERNARY(multiply_add_word, u32, u32, u32, u32, (a * b + c))
+TERNARY(multiply_add_words, words, words, words, words, sum(product(a, b), c))
+
+BINARY(high_u16, u32, u16, u16, (a * b >> 16))
+BINARY(high_s16, s32, s16, s16, (a * b >> 16))
+BINARY(high_u32, u32, u32, u32, high_unsigned(a, b))
+BINARY(high_s32, u32, u32, u32, high_signed(a, b))
+BINARY(high_u64, u64, u64, u64, (uint64_t)((uint128)a *b >> 64))
+BINARY(high_s64, s64, s64, s64, (int64_t)((int128)a *b >> 64))
+
+BINARY(wide_u16, u32, u16, u16, (a * b))
+BINARY(wide_s16, s32, s16, s16, (a * b))
+BINARY(wide_u32, u64, u32, u32, ((uint64_t)a * b))
+BINARY(wide_s32, s64, s32, s32, ((int64_t)a * b))
+TERNARY(wide_add_u32, u64, u32, u32, u64, ((uint64_t)a * b + c))
+TERNARY(wide_add_s32, u64, s32, s32, u64, (uint64_t)((int64_t)a *b) + c)
+
+/* k.word[0] is 1 for max. */
+#define EXTREME(T) BINARY(extreme_##T, T, T, T, (a < b) != k.word[0] ? a : b)
+EXTREME(u16)
+EXTREME(s16)
+EXTREME(u32)
+EXTREME(s32)
+EXTREME(u64)
+EXTREME(s64)
+
+/* Vectors have no integer division, but that of doubles is exact enough for 32 bits. */
+static ALWAYS_INLINE uint32_t unsigned_quotient(uint32_t a, uint32_t b)
+{
+    uint32_t by_two_or_more = (uint32_t)(int32_t)((double)a / (b < 2 ? 2 : b));
+    return blend(b == 1, a, by_two_or_more);
+}
+
+static ALWAYS_INLINE uint32_t signed_quotient(uint32_t a, uint32_t b)
+{
+    uint32_t size = unsigned_quotient(a >> 31 ? -a : a, b >> 31 ? -b : b);
+    return (a ^ b) >> 31 ? -size : size;
+}
+
+BINARY(divide_u32, u32, u32, u32, blend(b, unsigned_quotient(a, b), UINT32_MAX))
+BINARY(divide_s32, u32, u32, u32, blend(b, signed_quotient(a, b), UINT32_MAX))
+BINARY(remainder_u32, u32, u32, u32, blend(b, a - unsigned_quotient(a, b) * b, UINT32_MAX))
+BINARY(remainder_s32, u32, u32, u32, blend(b, a - signed_quotient(a, b) * b, UINT32_MAX))
+
+static compute_function *choose_multiply(enum product_part part, enum type type)
+{
+    if (part == PART_LOW)
+        return BY_WORDS(type, multiply_word, multiply_words);
+    if (part == PART_HIGH)
+        return BY_INTEGER_TYPE(high, type);
+    if (type_bits(type) == 16)
+        return type == TYPE_s16 ? BEST(wide_s16) : BEST(wide_u16);
+    return type == TYPE_s32 ? BEST(wide_s32) : BEST(wide_u32);
+}
+
+static compute_function *choose_multiply_add(enum product_part part, enum type type)
+{
+    if (part == PART_LOW)
+        return BY_WORDS(type, multiply_add_word, multiply_add_words);
+    if (part == PART_WIDE && type_bits(type) == 32)
+        return type == TYPE_s32 ? BEST(wide_add_s32) : BEST(wide_add_u32);
+    return NULL;
+}
+
+compute_function *choose_integer(struct operation *operation)
+{
+    const struct decoded *decoded = operation->decoded;
+    enum type type = decoded->inputs->type;
+    if (!type_is_integer(type) || decoded->options.sat || decoded->options.relu ||
+        decoded->output_count > 1 || decoded->inputs[decoded->input_count - 1].kind == TERM_CARRY)
+        return NULL;
+    switch (decoded->action) {
+    case ACTION_add:
+        return BY_WORDS(type, add_word, add_words);
+    case ACTION_sub:
+        return BY_WORDS(type, subtract_word, subtract_words);
+    case ACTION_neg:
+        return BY_WORDS(type, negate_word, negate_words);
+    case ACTION_abs:
+        return BY_WIDTH(type, absolute_s16, absolute_s32, absolute_s64);
+    case ACTION_mul:
+        return choose_multiply(decoded->options.part, type);
+    case ACTION_mad:
+        return choose_multiply_add(decoded->options.part, type);
+    case ACTION_min:
+    case ACTION_max:
+        operation->constants.word[0] = decoded->action == ACTION_max;
+        return BY_INTEGER_TYPE(extreme, type);
+    case ACTION_div:
+        return type == TYPE_u32 ? BEST(divide_u32) : type == TYPE_s32 ? BEST(divide_s32) : NULL;
+    case ACTION_rem:
+        return type == TYPE_u32   ? BEST(remainder_u32)
+               : type == TYPE_s32 ? BEST(remainder_s32)
+                                  : NULL;
+    default:
+        return NULL;
+    }
+}
