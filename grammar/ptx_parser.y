@@ -491,10 +491,12 @@ place
     | constant                              { $$ = integral(p, $1); }
     ;
 
-coordinates
-    : mark pushed_symbol                    { $$ = $1; }
-    | mark vector                           { push_operand(p, $2); $$ = $1; }
-    | mark pushed_symbol ',' vector         { push_operand(p, $4); $$ = $1; }
+coordinates: mark tuple_items               { $$ = $1; } ;
+tuple_items: tuple_item | tuple_items ',' tuple_item ;
+
+tuple_item
+    : pushed_symbol
+    | vector                                { push_operand(p, $1); }
     ;
 
 vector: '{' mark elements '}'               { $$ = group_operand(p, OPERAND_VECTOR, $2, span_of($1, $4)); } ;

@@ -53,7 +53,7 @@
 space       [ \t\r\n\f]
 follow      [A-Za-z0-9_$]
 name        [A-Za-z]{follow}*|[_$%]{follow}+
-dotted      "."{follow}+("::"{follow}+)*
+dotted      "."{follow}+("::"{follow}+(":"[0-9]+)?)*
 hex         [0-9A-Fa-f]
 integer     (0[0-7]*|[1-9][0-9]*|0[xX]{hex}+|0[bB][01]+)U?
 fraction    [0-9]+"."[0-9]*|"."[0-9]+

@@ -14,6 +14,7 @@ static const struct form_options meanings[MOD_COUNT] = {
     [MOD_rpi] = {.rounding = ROUND_UP, .to_integer = true},
 
     [MOD_ftz] = {.ftz = true},
+    [MOD_noftz] = {.noftz = true},
     [MOD_sat] = {.sat = true},
     [MOD_relu] = {.relu = true},
     [MOD_satfinite] = {.satfinite = true},
@@ -85,6 +86,7 @@ static void fill_in(struct form_options *options, const struct form_options *mor
     options->rounding = options->rounding ? options->rounding : more->rounding;
     options->to_integer |= more->to_integer;
     options->ftz |= more->ftz;
+    options->noftz |= more->noftz;
     options->sat |= more->sat;
     options->relu |= more->relu;
     options->satfinite |= more->satfinite;

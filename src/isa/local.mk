@@ -17,6 +17,8 @@ ISA_TABLES = \
 	$(srcdir)/grammar/isa/warp.isa \
 	$(srcdir)/grammar/isa/mbarrier.isa \
 	$(srcdir)/grammar/isa/copy.isa \
+	$(srcdir)/grammar/isa/tensor.isa \
+	$(srcdir)/grammar/isa/fabric.isa \
 	$(srcdir)/grammar/isa/multimem.isa \
 	$(srcdir)/grammar/isa/texture.isa \
 	$(srcdir)/grammar/isa/surface.isa \
@@ -24,6 +26,7 @@ ISA_TABLES = \
 	$(srcdir)/grammar/isa/mma.isa \
 	$(srcdir)/grammar/isa/wgmma.isa \
 	$(srcdir)/grammar/isa/tcgen05.isa \
+	$(srcdir)/grammar/isa/sparse.isa \
 	$(srcdir)/grammar/isa/llvm2011.isa
 
 TABLE_COMPILER = \

@@ -10,6 +10,7 @@
     X(move) X(permute) X(select) X(select_by_sign) \
     X(add) X(sub) X(mul) X(mad) X(mul24) X(mad24) X(sad) X(div) X(rem) X(abs) X(neg) X(min) X(max) \
     X(popc) X(clz) X(bfind) X(fns) X(brev) X(bfe) X(bfi) X(szext) X(bmsk) X(dp4a) X(dp2a) \
+    X(clmad) \
     X(and) X(or) X(xor) X(not) X(cnot) X(lop3) X(shf) X(shl) X(shr) \
     X(set) X(setp) X(testp) \
     X(real_add) X(real_sub) X(real_mul) X(real_fma) X(real_div) X(real_abs) X(real_neg) \
@@ -56,6 +57,8 @@
     X(position) X(length) X(amount) X(truth_table) X(selector) X(random_bits) X(scale) \
     X(total_size) X(fraction) X(dimension) X(ignore_left) X(ignore_right) X(event) X(registers) \
     X(texture) X(sampler) X(surface) X(level) X(gradient_x) X(gradient_y) X(depth) \
+    X(reported) X(report) X(endpoint) X(data_offset) X(counter_offset) X(compressed) X(dense) \
+    X(new_address) X(new_sizes) X(new_strides) X(new_stride_tops) \
     MATRIX_ROLE_LIST(X)
 
 /* A fragment of D, A, B or C in registers or tensor memory is result, a, b or c; D is the
@@ -65,7 +68,7 @@
     X(a_descriptor) X(b_descriptor) X(source_descriptor) X(instruction_descriptor) \
     X(accumulate) X(a_sign) X(b_sign) X(a_transposed) X(b_transposed) \
     X(a_scales) X(a_scale_selector) X(b_scales) X(b_scale_selector) X(accumulator_shift) \
-    X(disabled_lanes) X(zero_columns) X(columns) X(half_offset) X(reduced)
+    X(disabled_lanes) X(zero_columns) X(lookup_table) X(columns) X(half_offset) X(reduced)
 
 enum __attribute__((packed)) action {
     ACTION_unsupported,
@@ -115,7 +118,7 @@ enum __attribute__((packed)) product_part { PART_NONE, PART_LOW, PART_HIGH, PART
 struct form_options {
     enum rounding rounding;
     bool to_integer; /* the rounding is .rni or one of its kin */
-    bool ftz, sat, relu, satfinite, approx;
+    bool ftz, noftz, sat, relu, satfinite, approx;
     enum product_part part;
     enum relation relation;
     enum combiner combiner;

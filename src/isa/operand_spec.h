@@ -46,7 +46,7 @@ enum __attribute__((packed)) spec_kind {
 #define TRAIT_LIST(X) \
     X(wider) X(sink) X(negatable) X(special) X(symbol) X(selector) X(braces) X(unified) \
     X(mask) X(absolute) X(any_width) X(any_space) X(exact) X(padded) X(indexed) X(loose) \
-    X(truncated) X(or_predicate) X(sized) X(whole) X(pointer_wide) X(only_b32)
+    X(truncated) X(or_predicate) X(sized) X(whole) X(pointer_wide) X(only_b32) X(or_byte)
 /* clang-format on */
 
 enum trait {

@@ -34,6 +34,8 @@ static uint32_t fitting_registers(const struct operand_spec *spec)
             fits = !has_trait(spec, TRAIT_exact) && (fits || spec->type == TYPE_pred);
         if (has_trait(spec, TRAIT_any_width) && type_bits(type) <= 64)
             fits |= type_is_integer(type) || type_class(type) == CLASS_BITS;
+        if (has_trait(spec, TRAIT_or_byte))
+            fits |= type_bits(type) == 8;
         set |= (uint32_t)fits << type;
     }
     return set;

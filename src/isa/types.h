@@ -33,7 +33,8 @@ enum type_class {
     X(e3m2, PACKED, 6) X(e3m2x2, PACKED, 16) X(e3m2x4, PACKED, 32) \
     X(e2m1, PACKED, 4) X(e2m1x2, PACKED, 8) X(e2m1x4, PACKED, 16) \
     X(ue8m0, PACKED, 8) X(ue8m0x2, PACKED, 16) X(ue4m3, PACKED, 8) X(s2f6x2, PACKED, 16) \
-    X(b256, PACKED, 256) X(b1024, PACKED, 1024)
+    X(ue8m0x4, PACKED, 32) X(ue5m3, PACKED, 8) X(ue5m3x2, PACKED, 16) X(e2m1p4x4, PACKED, 32) \
+    X(b2, PACKED, 2) X(b4, PACKED, 4) X(b256, PACKED, 256) X(b1024, PACKED, 1024)
 
 #define SPACE_LIST(X) X(reg) X(sreg) X(const) X(global) X(local) X(param) X(shared) X(tex)
 /* clang-format on */

@@ -40,7 +40,7 @@ bool check_bases(struct type_checker *checker, const struct instruction *instruc
 {
     const struct signature *signature = instruction->signature;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == OPERAND_ADDRESS &&
+        if (signature->operands[i].kind == SPEC_ADDRESS &&
             !check_base(checker, signature, &instruction->operands[i], &signature->operands[i]))
             return false;
     return true;

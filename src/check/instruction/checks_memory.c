@@ -233,10 +233,13 @@ bool check_arriving_threads(struct type_checker *checker, struct instruction *in
 
 bool check_arrival_count(struct type_checker *checker, struct instruction *instruction)
 {
-    const struct operand *last = &instruction->operands[instruction->operand_count - 1];
-    if (last->kind != OPERAND_INTEGER || (int64_t)last->bits > 0)
+    uint32_t place = operand_with_role(instruction->signature, ROLE_count);
+    if (place == instruction->operand_count)
         return true;
-    return reject_value(checker, last, "the number of arrivals must be at least 1");
+    const struct operand *count = &instruction->operands[place];
+    if (count->kind != OPERAND_INTEGER || (int64_t)count->bits > 0)
+        return true;
+    return reject_value(checker, count, "the number of arrivals must be at least 1");
 }
 
 bool check_discarded_state(struct type_checker *checker, struct instruction *instruction)

@@ -107,6 +107,13 @@ static bool check_guard(struct type_checker *checker, struct operand *guard)
     return false;
 }
 
+static void warn_of_accident(struct type_checker *checker, const struct instruction *instruction)
+{
+    const struct signature *signature = instruction->signature;
+    report(checker->unit, RULE_UNDOCUMENTED_FORM, instruction->mnemonic_span,
+           "ptxas takes %s by accident: %s", signature->mnemonic, signature->accident);
+}
+
 void check_instruction(struct type_checker *checker, struct instruction *instruction)
 {
     bool guard_is_right = !instruction->guard || check_guard(checker, instruction->guard);
@@ -134,4 +141,6 @@ void check_instruction(struct type_checker *checker, struct instruction *instruc
         complain_about_overlooked(checker, signature, &misfit);
     else if (signature->ignored || signature->tolerated)
         complain_about_leniency(checker, instruction);
+    else if (signature->accident)
+        warn_of_accident(checker, instruction);
 }

@@ -12,10 +12,8 @@ static void write_enum(const struct vocabulary *vocabulary, const char *tag, con
     for (uint32_t i = 0; i < vocabulary->words.count; i++) {
         fprintf(out, "    %s_", prefix);
         for (const char *at = vocabulary->words.items[i]; *at; at++) {
-            if (*at == ':')
-                fputc('_', out), at++;
-            else if (*at != '.')
-                fputc(*at, out);
+            if (*at != '.' && !(at[0] == ':' && at[1] == ':'))
+                fputc(*at == ':' ? '_' : *at, out);
         }
         fputs(",\n", out);
     }

@@ -24,6 +24,8 @@ static const char *skip_word(const char *at, bool with_colons)
             at++;
         else if (with_colons && at[0] == ':' && at[1] == ':')
             at += 2;
+        else if (with_colons && at[0] == ':' && isdigit((unsigned char)at[1]))
+            at++; /* .sp::2:4 */
         else
             return at;
     }
