@@ -16,37 +16,43 @@ import time
 
 sys.dont_write_bytecode = True
 from edits import Editor
-from judges import Case, Ptxas, Ptxkit
+from judges import Case, Ptxkit, References
 
+MODERN = ("sm_90a", "sm_100a", "sm_103a", "sm_107a", "sm_120a")
 SAMPLER = re.compile(r"\[%\w+, %\w+, ")
 
 
-def pick_platform(chance, versions, targets, oldest, excluded):
+def pick_platform(chance, versions, targets, newest, oldest, excluded, at_edges):
     """Mostly one that has the instruction, and otherwise one at the edge of its gate."""
-    usable = [(bit, name, since) for bit, (name, since) in enumerate(targets) if name != "sm_82"]
-    allowed = [t for t in usable if not excluded >> t[0] & 1] or usable
+    version = chance.choice([each for each in newest if each >= oldest])
+    usable = [(bit, name, since) for bit, (name, since) in enumerate(targets) if name != "sm_82" and since <= version]
+    allowed = [t for t in usable if not excluded >> t[0] & 1]
+    if not allowed and version != newest[-1]:
+        return pick_platform(chance, versions, targets, newest[-1:], oldest, excluded, at_edges)
+    allowed = allowed or usable
     kind = chance.random()
-    if kind < 0.7:
-        modern = [t for t in allowed if t[1] in ("sm_90a", "sm_100a", "sm_103a", "sm_120a")]
-        return versions[-1], chance.choice(modern or allowed)[1]
+    if kind < 0.7 or not at_edges:
+        return version, chance.choice([t for t in allowed if t[1] in MODERN] or allowed[-1:])[1]
     if kind < 0.85:
-        return versions[-1], chance.choice([t for t in usable if t[2] >= 20])[1]
+        return version, chance.choice([t for t in usable if t[2] >= 20])[1]
     version = versions[max(versions.index(max(oldest, 31)) - chance.randint(0, 1), versions.index(31))]
     named = [t for t in allowed if 20 <= t[2] <= version] or [t for t in usable if 20 <= t[2] <= version][-1:]
     return version, chance.choice(named[:2])[1]
 
 
-def generate(options):
-    command = [options.generator, str(options.seed), str(options.count * 5 // 4), *options.opcodes]
+def generate(options, newest):
+    """`newest` lists the newest ISA version of each reference."""
+    command = [options.generator, *map(str, (options.seed, options.count * 3 // 2, round(10 * options.since))), *options.opcodes]
     versions, targets, modifiers, *rows = subprocess.check_output(command, text=True).splitlines()
     versions = [int(word) for word in versions.split()]
     targets = [(word.split(":")[0], int(word.split(":")[1])) for word in targets.split()]
     rows = [row.split("\t") for row in rows]
+    rows = [row for row in rows if int(row[0]) <= newest[-1]]
     chance = random.Random(options.seed)
     editor = Editor(chance, modifiers.split(), [row[2] for row in rows])
     cases = {}
     for oldest, excluded, mnemonic, operands in rows:
-        version, target = pick_platform(chance, versions, targets, int(oldest), int(excluded))
+        version, target = pick_platform(chance, versions, targets, newest, int(oldest), int(excluded), not options.quick)
         if mnemonic.startswith(("tex", "tld4")) and chance.random() < (0.9 if SAMPLER.search(operands) else 0.1):
             target += ",texmode_independent"
         cases[Case(version, target, editor.edit(mnemonic, operands))] = None
@@ -85,16 +91,19 @@ def main():
     parser.add_argument("opcodes", nargs="*", help="only these opcodes")
     parser.add_argument("--count", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=int(time.time()))
+    parser.add_argument("--since", type=float, default=0, help="only forms that need this ISA version or a newer one")
+    parser.add_argument("--quick", action="store_true", help="only the newest versions and a few targets, for fewer runs of ptxas")
     parser.add_argument("--compile", action="store_true", help="also compile all that both accept (slow)")
     parser.add_argument("--show-known", action="store_true", help="also print the known differences")
-    parser.add_argument("--ptxas", default=os.environ.get("PTXAS", "ptxas"))
+    parser.add_argument("--ptxas", action="append", help="a reference; give one for each release (default: $PTXAS)")
     parser.add_argument("--ptxkit", default="./ptxkit")
     parser.add_argument("--generator", default="testsuite/differential/generate")
     options = parser.parse_args()
+    programs = options.ptxas or os.environ.get("PTXAS", "ptxas").split(os.pathsep)
 
     with tempfile.TemporaryDirectory() as scratch:
-        ptxkit, ptxas = Ptxkit(options.ptxkit, scratch), Ptxas(options.ptxas, scratch)
-        cases = generate(options)
+        ptxkit, ptxas = Ptxkit(options.ptxkit, scratch), References(programs, scratch)
+        cases = generate(options, [release.newest_isa for release in ptxas.releases])
         differences, valid = disagreements(cases, ptxkit, ptxas, options.compile)
 
     is_known = known_differences()

@@ -3,7 +3,7 @@ import collections
 import re
 
 REGISTER = re.compile(r"%(p|(?:[bus]\d+|f\d+|f16x2)_)(\d+)")
-TYPE = re.compile(r"\.(pred|[busf]\d+(x\d)?|[bt]f\d+(x2)?|u?e\dm\d(x\d)?)$")
+TYPE = re.compile(r"\.(pred|[busf]\d+(x\d)?|[bt]f\d+(x2)?|u?e\dm\d(p4)?(x\d)?)$")
 REGISTER_TYPES = "b8 u8 b16 u16 s16 f16 b32 u32 s32 f32 f16x2 b64 u64 s64 f64 b128".split()
 OPERANDS = ["%p0", "!%p0", "0", "1", "3", "16", "-1", "256", "1.5", "0f3F800000", "0d3FF0000000000000",
             "_", "%tid.x", "gvar", "svar", "[%b64_0]", "[%b32_0]", "[gvar]", "[svar]", "[lvar]", "[cvar]",

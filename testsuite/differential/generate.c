@@ -1,6 +1,7 @@
-/* usage: generate SEED COUNT [OPCODE]...
+/* usage: generate SEED COUNT SINCE [OPCODE]...
  * Prints the table's vocabulary and then random statements that the table calls valid, each with
- * its oldest version and its targets. compare.py edits them and asks ptxas. */
+ * its oldest version, which is at least SINCE, and its targets. compare.py edits them and asks
+ * ptxas. */
 #include "base/buffer.h"
 #include "isa/resolve.h"
 
@@ -11,7 +12,7 @@ struct generator {
     struct arena arena;
     struct buffer text;
     unsigned short seed[3];
-    unsigned next_register;
+    unsigned next_register, since;
 };
 
 static unsigned pick(struct generator *generator, unsigned count)
@@ -89,7 +90,7 @@ static void write_operands(struct generator *generator, const struct operand_spe
             write_operands(generator, spec->items, spec->count, "|");
         } else if (spec->kind == SPEC_TUPLE) {
             buffer_putc(&generator->text, '[');
-            write_register(generator, TYPE_b64); /* a handle or an address */
+            write_register(generator, spec->items->type == TYPE_u32 ? TYPE_b32 : TYPE_b64);
             buffer_puts(&generator->text, spec->count > 1 ? ", " : "");
             write_operands(generator, spec->items + 1, spec->count - 1U, ", ");
             buffer_putc(&generator->text, ']');
@@ -132,7 +133,7 @@ static bool print_statement(struct generator *generator, const struct form *form
     arena_reset(&generator->arena);
     for (int i = 0; i < TRIES && !signature; i++)
         signature = pick_signature(generator, form);
-    if (!signature)
+    if (!signature || signature->gate.version < generator->since)
         return false;
     generator->text.length = generator->next_register = 0;
     write_operands(generator, signature->operands, signature->operand_count, ", ");
@@ -176,13 +177,14 @@ int main(int argc, char **argv)
     static struct job job;
     static struct generator generator = {.arena.job = &job, .text.job = &job};
     static bool wanted[OP_COUNT];
-    if (argc < 3 || setjmp(job.escape) != 0)
+    if (argc < 4 || setjmp(job.escape) != 0)
         return EXIT_FAILURE;
     unsigned long seed = strtoul(argv[1], NULL, 10);
     generator.seed[1] = (unsigned short)seed;
     generator.seed[2] = (unsigned short)(seed >> 16);
-    memset(wanted, argc == 3, sizeof wanted);
-    for (int i = 3; i < argc; i++) {
+    generator.since = (unsigned)strtoul(argv[3], NULL, 10);
+    memset(wanted, argc == 4, sizeof wanted);
+    for (int i = 4; i < argc; i++) {
         enum opcode opcode = opcode_find(argv[i], strlen(argv[i]));
         if (!opcode) {
             fprintf(stderr, "generate: no opcode is called '%s'\n", argv[i]);
@@ -191,8 +193,14 @@ int main(int argc, char **argv)
         wanted[opcode] = true;
     }
     print_vocabulary();
-    for (long left = strtol(argv[2], NULL, 10); left > 0;)
-        left -= print_statement(&generator, pick_form(&generator, wanted));
+    enum { PATIENCE = 10000 }; /* the opcodes may have no form that is new enough */
+    long left = strtol(argv[2], NULL, 10);
+    for (int misses = 0; left > 0 && misses < PATIENCE; misses++) {
+        if (print_statement(&generator, pick_form(&generator, wanted))) {
+            left--;
+            misses = 0;
+        }
+    }
     job_release(&job);
     return EXIT_SUCCESS;
 }

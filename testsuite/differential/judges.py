@@ -13,7 +13,7 @@ import threading
 
 from edits import REGISTER
 
-REFERENCE_RELEASE = "13.2"
+NEWEST_ISA = {"13.2": 92, "13.4": 94}  # of each reference release
 HEADER_LINES = 2
 CRASH = "crash"
 Case = collections.namedtuple("Case", "version target statement")
@@ -69,17 +69,22 @@ class Ptxas:
     CPU_SECONDS, MEMORY_BYTES = 2, 2 << 30
     LOCATED = re.compile(r"batch\.ptx, line (\d+); (error|fatal) *: (.*)")
     NARROW_ADDRESS = re.compile(r"uses 32-bit address on line '(\d+)'")
+    ADVICE = f"give --ptxas a ptxas of release {' or '.join(NEWEST_ISA)}"
+    # A mistake at the end keeps an assembler with no parse-only mode from compiling.
+    STOPPER = ".entry stop() { bra stopper; }\n"
 
     def __init__(self, program, scratch):
         self.program, self.scratch = program, scratch
         try:
             banner = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
         except OSError as error:
-            sys.exit(f"cannot run {program}: {error.strerror}; set PTXAS to ptxas {REFERENCE_RELEASE}")
-        release = re.search(r"release (\d+\.\d+)", banner)
-        if not release or release[1] != REFERENCE_RELEASE:
+            sys.exit(f"cannot run {program}: {error.strerror}; {self.ADVICE}")
+        release = re.search(r"(?:release|NVRTC) (\d+\.\d+)", banner)
+        if not release or release[1] not in NEWEST_ISA:
             found = f"release {release[1]}" if release else "not ptxas"
-            sys.exit(f"{program} is {found}; set PTXAS to ptxas {REFERENCE_RELEASE}")
+            sys.exit(f"{program} is {found}; {self.ADVICE}")
+        self.newest_isa = NEWEST_ISA[release[1]]
+        self.always_compiles = "NVRTC" in banner
 
     def parse(self, cases):
         """Quick, but it lets some nonsense through."""
@@ -98,12 +103,17 @@ class Ptxas:
         name = target.split(",")[0].removeprefix("sm_")
         arch = "75" if int(name.rstrip("af")) < 75 else name.replace("101", "110")
         path = pathlib.Path(self.scratch, f"{threading.get_ident()}-batch.ptx")
-        path.write_text(module(cases))
-        command = [self.program, *["-c"] * (version >= 31), f"-arch={stage}_{arch}", "-o", os.devnull, path]
+        stops = self.always_compiles and stage == "compute"
+        path.write_text(module(cases) + self.STOPPER * stops)
+        command = [self.program, *["-c"] * (version >= 31), *["-w"] * stops, f"-arch={stage}_{arch}", "-o", os.devnull, path]
         # ptxas loops and grows for ever on some nonsense, which then counts as a crash.
         seconds = self.CPU_SECONDS + len(cases) // 25
         limited = ["prlimit", f"--cpu={seconds}", f"--as={self.MEMORY_BYTES}", "--core=0", *command]
-        return subprocess.run(limited, capture_output=True, text=True, errors="replace")
+        result = subprocess.run(limited, capture_output=True, text=True, errors="replace")
+        messages = {message for _, _, message in self.LOCATED.findall(result.stderr)}
+        if stops and messages and all("stopper" in message for message in messages):
+            result.returncode = 0
+        return result
 
     def blame(self, cases, messages):
         """The errors that name a case's line, and the cases that a fatal one kept ptxas from reading."""
@@ -136,4 +146,25 @@ class Ptxas:
                     verdict[cases[0]] = (re.findall(r"(?:error|fatal) *: *(.*)", result.stderr) or [CRASH])[0]
             if not pending:
                 pending, survivors = batches(survivors, self.BATCH), []
+        return verdict
+
+
+class References:
+    """Several releases of ptxas as one judge, which rejects what none of them accepts."""
+
+    def __init__(self, programs, scratch):
+        self.releases = sorted((Ptxas(program, scratch) for program in programs), key=lambda ptxas: ptxas.newest_isa)
+
+    def parse(self, cases):
+        return self.ask(cases, Ptxas.parse)
+
+    def compile(self, cases, size=Ptxas.BATCH):
+        return self.ask(cases, lambda ptxas, known: ptxas.compile(known, size))
+
+    def ask(self, cases, question):
+        verdict = dict.fromkeys(cases)
+        for ptxas in self.releases:
+            errors = question(ptxas, [case for case in verdict if case.version <= ptxas.newest_isa])
+            verdict = {case: error or errors.get(case) for case, error in verdict.items()
+                       if case in errors or case.version > ptxas.newest_isa}
         return verdict
