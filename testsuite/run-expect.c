@@ -115,6 +115,34 @@ static void match(struct sample *sample, const struct diagnostic *diagnostic)
           diagnostic->help ? diagnostic->help : "");
 }
 
+static uint32_t count_of(const struct unit *unit, enum rule rule)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++)
+        count += unit->diagnostics.shown.items[i]->rule == rule;
+    return count;
+}
+
+/* Certain or not, an edit must make its finding go, and bring no error. */
+static void try_fix(struct sample *sample, const struct diagnostic *diagnostic)
+{
+    struct source *source = &sample->unit->source;
+    const struct fix *fix = &diagnostic->fix;
+    struct unit *edited = unit_new(test_job(), source->path, &sample->settings.rules);
+    const char *text = arena_printf(&edited->arena, "%.*s%s%s", (int)fix->span.begin, source->text,
+                                    fix->replacement, source->text + fix->span.end);
+    source_copy(&edited->source, text, strlen(text));
+    check_unit(edited, &sample->settings.checking, NULL);
+    uint32_t line = source_position(source, diagnostic->span.begin).line;
+    if (count_of(edited, diagnostic->rule) >= count_of(sample->unit, diagnostic->rule))
+        fault(sample, line, "the edit '%s' leaves %s", fix->replacement,
+              rule_info(diagnostic->rule)->name);
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        if (rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR &&
+            count_of(edited, rule) > count_of(sample->unit, rule))
+            fault(sample, line, "the edit '%s' brings %s", fix->replacement, rule_info(rule)->name);
+}
+
 /* Blank lines stand for the modules before this one, so that line numbers are the file's. */
 static void check_sample(const char *path, size_t lines_before, const char *text, size_t length)
 {
@@ -132,8 +160,12 @@ static void check_sample(const char *path, size_t lines_before, const char *text
             sample.settings.rules.no_warnings = false;
 
     check_unit(sample.unit, &sample.settings.checking, NULL);
-    for (uint32_t i = 0; i < sample.unit->diagnostics.shown.count; i++)
-        match(&sample, sample.unit->diagnostics.shown.items[i]);
+    for (uint32_t i = 0; i < sample.unit->diagnostics.shown.count; i++) {
+        const struct diagnostic *diagnostic = sample.unit->diagnostics.shown.items[i];
+        match(&sample, diagnostic);
+        if (diagnostic->fix.replacement)
+            try_fix(&sample, diagnostic);
+    }
     for (uint32_t i = 0; i < sample.expected.count; i++) {
         const struct expectation *expectation = &sample.expected.items[i];
         if (!expectation->is_met)

@@ -43,6 +43,7 @@ static bool starts_as_module(const struct source *source)
 struct evidence {
     struct map wrong_lines;   /* with an error that has no certain fix */
     struct map missing_names; /* by atom */
+    bool lacks_brace;         /* so that it is unclear where a function ends */
 };
 
 static uint32_t atom_of(struct unit *unit, struct span span)
@@ -52,12 +53,15 @@ static uint32_t atom_of(struct unit *unit, struct span span)
 
 static struct evidence gather_evidence(struct unit *unit)
 {
-    struct evidence evidence = {{.job = unit->job}, {.job = unit->job}};
+    struct evidence evidence = {.wrong_lines.job = unit->job, .missing_names.job = unit->job};
     for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++) {
         const struct diagnostic *diagnostic = unit->diagnostics.shown.items[i];
         uint32_t line = source_position(&unit->source, diagnostic->span.begin).line;
         if (is_rejection(diagnostic) && !is_certain(diagnostic))
             *map_slot(&evidence.wrong_lines, line) = 1;
+        evidence.lacks_brace |= diagnostic->rule == RULE_TRUNCATED ||
+                                (diagnostic->rule == RULE_SYNTAX && diagnostic->fix.replacement &&
+                                 strpbrk(diagnostic->fix.replacement, "{}"));
         if (diagnostic->rule == RULE_UNDECLARED_NAME)
             *map_slot(&evidence.missing_names, atom_of(unit, diagnostic->span)) = 1;
     }
@@ -80,8 +84,8 @@ static bool is_doubtful(struct unit *unit, const struct evidence *evidence,
 {
     const struct fix *fix = &diagnostic->fix;
     uint32_t line = source_position(&unit->source, fix->span.begin).line;
-    return !is_rejection(diagnostic) || map_get(&evidence->wrong_lines, line) ||
-           strchr(fix->replacement, '\n') ||
+    return !is_rejection(diagnostic) || evidence->lacks_brace ||
+           map_get(&evidence->wrong_lines, line) || strchr(fix->replacement, '\n') ||
            source_position(&unit->source, fix->span.end).line != line ||
            follows_missing_name(unit, evidence, fix->span.begin);
 }

@@ -37,6 +37,11 @@ TESTS += testsuite/unit/render
 testsuite_unit_render_SOURCES = testsuite/unit/render.c $(UNIT_SOURCES)
 testsuite_unit_render_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += testsuite/unit/fix
+TESTS += testsuite/unit/fix
+testsuite_unit_fix_SOURCES = testsuite/unit/fix.c $(UNIT_SOURCES)
+testsuite_unit_fix_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += testsuite/unit/library
 TESTS += testsuite/unit/library
 testsuite_unit_library_SOURCES = testsuite/unit/library.c $(UNIT_SOURCES)

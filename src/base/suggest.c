@@ -40,19 +40,22 @@ static unsigned distance(const char *a, size_t a_length, const char *b, size_t b
 struct suggestion suggestion_for(const char *typed, size_t length)
 {
     unsigned edits = length > MAX_COMPARED ? 0 : smaller((unsigned)(length + 2) / 3, 3);
-    return (struct suggestion){typed, length, NULL, edits * EDIT + 1};
+    return (struct suggestion){typed, length, NULL, edits * EDIT + 1, false};
 }
 
 bool suggestion_offer(struct suggestion *suggestion, const char *candidate)
 {
     size_t length = strnlen(candidate, MAX_COMPARED + 1), typed = suggestion->typed_length;
     size_t gap = length > typed ? length - typed : typed - length;
-    if (length > MAX_COMPARED || typed > MAX_COMPARED || gap * EDIT >= suggestion->cost)
+    if (length > MAX_COMPARED || typed > MAX_COMPARED || gap * EDIT > suggestion->cost)
         return false;
     unsigned cost = distance(suggestion->typed, typed, candidate, length);
+    if (suggestion->best && cost == suggestion->cost && strcmp(candidate, suggestion->best) != 0)
+        suggestion->is_tied = true;
     if (!cost || cost >= suggestion->cost)
         return false;
     suggestion->best = candidate;
     suggestion->cost = cost;
+    suggestion->is_tied = false;
     return true;
 }

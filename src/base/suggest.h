@@ -10,6 +10,7 @@ struct suggestion {
     size_t typed_length;
     const char *best; /* null until an offer comes near enough */
     unsigned cost;
+    bool is_tied; /* another offer came as near as the best */
 };
 
 struct suggestion suggestion_for(const char *typed, size_t length);

@@ -105,6 +105,15 @@ static uint32_t name_end(const char *text, uint32_t at)
     return at;
 }
 
+/* Only the first is reported, and an edit of that one alone would mend nothing. */
+static bool has_single_percent(const char *text)
+{
+    for (; (text = strchr(text, '%')); text += text[1] ? 2 : 1)
+        if (is_letter(text[1]))
+            return true;
+    return false;
+}
+
 /* nvcc lets "%tid" stand, but takes "%p1" for operand 1 with a modifier. */
 static uint32_t expand_name(struct expander *expander, uint32_t at)
 {
@@ -125,7 +134,8 @@ static uint32_t expand_name(struct expander *expander, uint32_t at)
         expander->has_warned = true;
     }
     add_help(draft, diagnostic, "write '%%%.*s' in a statement that has operands", length, name);
-    fix(expander, diagnostic, (struct span){at, at + 1}, "%%", FIX_GUESS);
+    if (diagnostic && !has_single_percent(name + length))
+        fix(expander, diagnostic, (struct span){at, at + 1}, "%%", FIX_GUESS);
     emit(expander, '%', at, at + 1);
     return at + 1;
 }

@@ -127,11 +127,20 @@ static bool may_be_comment(const struct parser *p)
     return at && p->text[at - 1] == ';' && !p->options.is_fragment;
 }
 
+/* In "1.0//2.0;" it is the comment that is the slip. */
+static bool comment_holds_semicolon(const struct cursor *next)
+{
+    const char *gap = next->p->text + next->previous_span.end;
+    size_t length = next->span.begin - next->previous_span.end;
+    const char *line_end = memchr(gap, '\n', length);
+    return memchr(gap, ';', line_end ? (size_t)(line_end - gap) : length);
+}
+
 /* Otherwise a ',' may be what is missing, or the file may have been cut short. */
 static bool only_semicolon_fits(const struct cursor *next)
 {
     const struct parser *p = next->p;
-    if (may_be_comment(p))
+    if (may_be_comment(p) || comment_holds_semicolon(next))
         return false;
     if (next->token == T_END)
         return starts_line(next);

@@ -70,7 +70,7 @@ static bool check_elements(struct type_checker *checker, const struct instructio
         const struct binding *binding = &checker->bindings[element->binding];
         if (element->kind == OPERAND_NAME && binding->kind == SYMBOL_REGISTER &&
             (suspects & ~spec->registers) >> binding->type & 1) {
-            complain_about_misfit(checker, instruction->signature,
+            complain_about_misfit(checker, instruction, instruction->signature,
                                   &(struct misfit){MISFIT_REGISTER, element, spec, NULL});
             return false;
         }

@@ -28,7 +28,7 @@ static void resolve(struct type_checker *checker, uint32_t atom)
         resolution->signatures = resolve_mnemonic(&unit->arena, &mnemonic, &checker->platform);
 }
 
-static const struct signature *signatures_of(struct type_checker *checker, uint32_t atom)
+const struct signature *signatures_of(struct type_checker *checker, uint32_t atom)
 {
     const struct resolution *known = checker->resolutions.items;
     if (atom >= checker->resolutions.count || !known[atom].is_known ||

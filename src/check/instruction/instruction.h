@@ -24,6 +24,9 @@ struct type_checker {
     VECTOR(struct resolution) resolutions; /* by mnemonic atom */
 };
 
+/* Null if the mnemonic with this atom is illegal. */
+const struct signature *signatures_of(struct type_checker *checker, uint32_t atom);
+
 /* Checks the guard and the operands, whose names must be bound. If all is well it sets the
  * signature and each operand's access and type. An unknown name draws no further error.
  * The operands of a call are left to the caller. */

@@ -1,161 +1,13 @@
 /* Finds the one edit that makes a wrong mnemonic legal, by trying each against the table. */
-#include "check/instruction/complaints.h"
+#include "check/instruction/inquiry.h"
 
-#include "base/suggest.h"
 #include "isa/notation.h"
-
-enum { MAX_LISTED = 24 };
-
-struct inquiry {
-    struct unit *unit;
-    const struct platform *platform;
-    const char *text;
-    struct span span;
-    struct mnemonic mnemonic;
-    struct word_place places[MAX_MODIFIERS];
-    bool vocabulary[MOD_COUNT]; /* the modifiers that some form of the opcode has */
-    struct buffer scratch;
-};
-
-struct choices {
-    uint16_t words[MOD_COUNT];
-    size_t count;
-};
-
-static bool is_type(enum modifier word)
-{
-    return word && (unsigned)word < TYPE_COUNT;
-}
-
-/* The whole mnemonic's span if spaces or comments stand inside it. */
-static struct span word_span(const struct inquiry *inquiry, unsigned index)
-{
-    if (inquiry->span.end - inquiry->span.begin != strlen(inquiry->text))
-        return inquiry->span;
-    uint32_t begin = inquiry->span.begin + (uint32_t)inquiry->places[index].offset;
-    return (struct span){begin, begin + (uint32_t)inquiry->places[index].length};
-}
-
-static const char *word_text(const struct inquiry *inquiry, unsigned index)
-{
-    struct word_place place = inquiry->places[index];
-    return arena_string(&inquiry->unit->arena, inquiry->text + place.offset, place.length);
-}
-
-static const char *take_scratch(struct inquiry *inquiry)
-{
-    size_t length = inquiry->scratch.length;
-    inquiry->scratch.length = 0;
-    return arena_string(&inquiry->unit->arena, inquiry->scratch.text, length);
-}
-
-static const char *spell(struct inquiry *inquiry, const struct mnemonic *mnemonic)
-{
-    mnemonic_append(mnemonic, &inquiry->scratch);
-    return take_scratch(inquiry);
-}
-
-static const char *spell_choices(struct inquiry *inquiry, const struct choices *choices)
-{
-    if (choices->count <= MAX_LISTED) {
-        write_alternatives(choices->words, choices->count, &inquiry->scratch);
-    } else {
-        for (size_t i = 0; i < MAX_LISTED / 4; i++)
-            buffer_printf(&inquiry->scratch, "%s, ", modifier_name(choices->words[i]));
-        buffer_printf(&inquiry->scratch, "or one of %zu others", choices->count - MAX_LISTED / 4);
-    }
-    return take_scratch(inquiry);
-}
-
-static struct mnemonic with(struct mnemonic mnemonic, unsigned index, enum modifier word)
-{
-    for (unsigned i = mnemonic.count++; i > index; i--)
-        mnemonic.words[i] = mnemonic.words[i - 1];
-    mnemonic.words[index] = word;
-    mnemonic.glued = mnemonic.count;
-    return mnemonic;
-}
-
-static bool is_legal(const struct inquiry *inquiry, struct mnemonic mnemonic)
-{
-    return mnemonic_is_legal(&mnemonic, inquiry->platform);
-}
 
 static void suggest(struct inquiry *inquiry, struct diagnostic *diagnostic, struct mnemonic better,
                     enum fix_certainty certainty)
 {
-    const char *text = spell(inquiry, &better);
-    add_help(inquiry->unit, diagnostic, "write %s", text);
-    add_fix(inquiry->unit, diagnostic, inquiry->span, text, certainty);
-}
-
-static void complain_about_opcode(struct inquiry *inquiry)
-{
-    size_t length = strcspn(inquiry->text, ". ");
-    struct span span = inquiry->span;
-    if (span.end - span.begin > length)
-        span.end = span.begin + (uint32_t)length;
-    struct diagnostic *diagnostic =
-        report(inquiry->unit, RULE_UNKNOWN_INSTRUCTION, span, "unknown instruction '%.*s'",
-               (int)length, inquiry->text);
-    /* An opcode that takes these modifiers beats one that is only spelt alike. */
-    struct suggestion any = suggestion_for(inquiry->text, length), fitting = any;
-    for (enum opcode opcode = 1; opcode < OP_COUNT; opcode++) {
-        struct mnemonic candidate = inquiry->mnemonic;
-        candidate.opcode = opcode;
-        suggestion_offer(&any, opcode_name(opcode));
-        if (is_legal(inquiry, candidate))
-            suggestion_offer(&fitting, opcode_name(opcode));
-    }
-    const char *best = fitting.best ? fitting.best : any.best;
-    if (best) {
-        add_help(inquiry->unit, diagnostic, "did you mean '%s'?", best);
-        add_fix(inquiry->unit, diagnostic, span, best, FIX_GUESS);
-    }
-}
-
-/* The words that would be legal in place of one. */
-static void find_replacements(const struct inquiry *inquiry, unsigned index, struct choices *found)
-{
-    struct mnemonic candidate = inquiry->mnemonic;
-    enum modifier old = candidate.words[index];
-    found->count = 0;
-    for (enum modifier word = 1; word < MOD_COUNT; word++) {
-        candidate.words[index] = word;
-        if (inquiry->vocabulary[word] && (!old || is_type(old) == is_type(word)) &&
-            is_legal(inquiry, candidate))
-            found->words[found->count++] = word;
-    }
-}
-
-static bool complain_about_unknown_word(struct inquiry *inquiry)
-{
-    unsigned index = 0;
-    while (index < inquiry->mnemonic.count && inquiry->mnemonic.words[index])
-        index++;
-    if (index == inquiry->mnemonic.count)
-        return false;
-    const char *typed = word_text(inquiry, index);
-    struct diagnostic *diagnostic =
-        report(inquiry->unit, RULE_BAD_MODIFIER, word_span(inquiry, index),
-               "%s has no modifier '%s'", opcode_name(inquiry->mnemonic.opcode), typed);
-    struct choices legal;
-    find_replacements(inquiry, index, &legal);
-    struct suggestion suggestion = suggestion_for(typed + 1, strlen(typed + 1));
-    for (size_t i = 0; i < legal.count; i++)
-        suggestion_offer(&suggestion, modifier_name(legal.words[i]) + 1);
-    for (enum modifier word = 1; !legal.count && word < MOD_COUNT; word++)
-        if (inquiry->vocabulary[word])
-            suggestion_offer(&suggestion, modifier_name(word) + 1);
-    if (suggestion.best) {
-        add_help(inquiry->unit, diagnostic, "did you mean '%s'?", suggestion.best - 1);
-        if (word_span(inquiry, index).begin != inquiry->span.begin)
-            add_fix(inquiry->unit, diagnostic, word_span(inquiry, index), suggestion.best - 1,
-                    FIX_GUESS);
-    } else if (legal.count) {
-        add_help(inquiry->unit, diagnostic, "here it takes %s", spell_choices(inquiry, &legal));
-    }
-    return true;
+    add_help(inquiry->unit, diagnostic, "write %s", spell_mnemonic(inquiry, &better));
+    offer_mnemonic(inquiry, diagnostic, better, certainty);
 }
 
 static bool complain_about_bytes(struct inquiry *inquiry)
@@ -178,28 +30,12 @@ static bool complain_about_bytes(struct inquiry *inquiry)
             struct diagnostic *diagnostic =
                 report(inquiry->unit, RULE_B8_USE, word_span(inquiry, first),
                        "%s has no 8-bit form", opcode_name(wide.opcode));
-            add_help(inquiry->unit, diagnostic, "write %s, and " B8_ADVICE, spell(inquiry, &wide));
+            add_help(inquiry->unit, diagnostic, "write %s, and " B8_ADVICE,
+                     spell_mnemonic(inquiry, &wide));
             return true;
         }
     }
     return false;
-}
-
-static struct span span_of_modifier(const struct inquiry *inquiry, enum modifier word)
-{
-    for (unsigned i = 0; i < inquiry->mnemonic.count; i++)
-        if (inquiry->mnemonic.words[i] == word)
-            return word_span(inquiry, i);
-    return inquiry->span;
-}
-
-struct span modifier_span(struct unit *unit, const struct instruction *instruction,
-                          enum modifier word)
-{
-    const struct atom *atom = atom_at(&unit->names, instruction->mnemonic);
-    struct inquiry inquiry = {.text = atom->text, .span = instruction->mnemonic_span};
-    mnemonic_split(atom->text, atom->length, &inquiry.mnemonic, inquiry.places);
-    return span_of_modifier(&inquiry, word);
 }
 
 static bool is_plain_list(uint16_t expression)
@@ -233,7 +69,7 @@ static void complain_about_clause(struct inquiry *inquiry, const struct setting 
     enum modifier offender = mentioned_modifier(setting, clause->value);
     struct mnemonic named = match_mnemonic(setting->match);
     named.count = match_name_length(setting->match);
-    const char *name = spell(inquiry, &named);
+    const char *name = spell_mnemonic(inquiry, &named);
     const char *subject =
         cause ? arena_printf(&inquiry->unit->arena, "%s with %s", name, modifier_name(cause))
               : name;
@@ -243,7 +79,7 @@ static void complain_about_clause(struct inquiry *inquiry, const struct setting 
                                                                  : RULE_BAD_MODIFIER;
     const struct form *form = setting->match->form;
     if (clause->text)
-        report(inquiry->unit, rule, span, "%s: %s", spell(inquiry, &inquiry->mnemonic),
+        report(inquiry->unit, rule, span, "%s: %s", spell_mnemonic(inquiry, &inquiry->mnemonic),
                table_text + clause->text);
     else if (clause->kind == CLAUSE_REQUIRE)
         report(inquiry->unit, rule, span, "%s needs %s", subject,
@@ -257,7 +93,7 @@ static void complain_about_clause(struct inquiry *inquiry, const struct setting 
 static bool complain_about_combination(struct inquiry *inquiry)
 {
     struct match match;
-    struct setting setting = {&match, inquiry->platform};
+    struct setting setting = {&match, &inquiry->checker->platform};
     enum opcode opcode = inquiry->mnemonic.opcode;
     for (const struct form *form = forms_begin(opcode); form < forms_end(opcode); form++) {
         if (match_form(form, &inquiry->mnemonic, &match) && !dialect_hint(&setting)) {
@@ -278,33 +114,72 @@ static bool passes_its_like(const struct mnemonic *mnemonic, unsigned from, unsi
     return false;
 }
 
+static struct mnemonic in_table_order(const struct inquiry *inquiry, struct mnemonic legal)
+{
+    struct match match;
+    struct setting setting = {&match, &inquiry->checker->platform};
+    for (const struct form *form = forms_begin(legal.opcode); form < forms_end(legal.opcode);
+         form++)
+        if (match_form(form, &legal, &match) && !broken_clause(&setting))
+            return match_mnemonic(&match);
+    return legal;
+}
+
+static bool mean_the_same(const struct inquiry *inquiry, struct mnemonic a, struct mnemonic b)
+{
+    a = in_table_order(inquiry, a);
+    b = in_table_order(inquiry, b);
+    return a.count == b.count && !memcmp(a.words, b.words, a.count * sizeof *a.words);
+}
+
+/* Whether leaving out or changing some one word would make the mnemonic legal too. */
+static bool has_other_reading(const struct inquiry *inquiry)
+{
+    struct choices others = {.count = 0};
+    for (unsigned i = 0; i < inquiry->mnemonic.count; i++) {
+        find_replacements(inquiry, i, &others);
+        if (others.count || is_legal(inquiry, mnemonic_without(inquiry->mnemonic, i)))
+            return true;
+    }
+    return false;
+}
+
 static bool complain_about_order(struct inquiry *inquiry)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
-    struct mnemonic joined = *mnemonic;
-    joined.glued = joined.count;
-    if (is_legal(inquiry, joined)) {
+    struct mnemonic best = *mnemonic;
+    best.glued = best.count;
+    if (is_legal(inquiry, best)) {
         suggest(inquiry,
                 report(inquiry->unit, RULE_BAD_MODIFIER, inquiry->span,
                        "'%s' is part of the instruction's name, so no space may come before it",
                        word_text(inquiry, mnemonic->glued)),
-                joined, FIX_CERTAIN);
+                best, FIX_CERTAIN);
         return true;
     }
+    unsigned stray = mnemonic->count;
+    bool is_certain = true;
     for (unsigned from = mnemonic->count; from-- > 0;) {
-        enum modifier word = mnemonic->words[from];
+        struct mnemonic rest = mnemonic_without(*mnemonic, from);
+        is_certain &= !is_legal(inquiry, rest);
         for (unsigned to = 0; to < mnemonic->count; to++) {
-            struct mnemonic moved = with(mnemonic_without(*mnemonic, from), to, word);
+            struct mnemonic moved = mnemonic_with(rest, to, mnemonic->words[from]);
             if (passes_its_like(mnemonic, from, to) || !is_legal(inquiry, moved))
                 continue;
-            suggest(inquiry,
-                    report(inquiry->unit, RULE_BAD_MODIFIER, word_span(inquiry, from),
-                           "'%s' is in the wrong place", modifier_name(word)),
-                    moved, FIX_CERTAIN);
-            return true;
+            if (stray == mnemonic->count) {
+                stray = from;
+                best = moved;
+            }
+            is_certain &= mean_the_same(inquiry, best, moved);
         }
     }
-    return false;
+    if (stray == mnemonic->count)
+        return false;
+    suggest(inquiry,
+            report(inquiry->unit, RULE_BAD_MODIFIER, word_span(inquiry, stray),
+                   "'%s' is in the wrong place", modifier_name(mnemonic->words[stray])),
+            best, is_certain ? FIX_CERTAIN : FIX_GUESS);
+    return true;
 }
 
 static bool share_a_slot(enum opcode opcode, enum modifier a, enum modifier b)
@@ -316,14 +191,59 @@ static bool share_a_slot(enum opcode opcode, enum modifier a, enum modifier b)
     return false;
 }
 
+/* Either copy may be a slip for another word. */
+static bool is_mere_repeat(const struct inquiry *inquiry, enum modifier word)
+{
+    for (unsigned i = 0; i < inquiry->mnemonic.count; i++) {
+        struct mnemonic other = inquiry->mnemonic;
+        for (other.words[i] = 1; inquiry->mnemonic.words[i] == word && other.words[i] < MOD_COUNT;
+             other.words[i]++)
+            if (inquiry->vocabulary[other.words[i]] && is_legal(inquiry, other))
+                return false;
+    }
+    return true;
+}
+
+/* False if no other type would let the word stay. */
+static bool advise_other_type(struct inquiry *inquiry, struct diagnostic *diagnostic,
+                              unsigned index)
+{
+    const struct mnemonic *mnemonic = &inquiry->mnemonic;
+    struct choices types = {.count = 0};
+    for (unsigned i = mnemonic->count; i-- > 0;) {
+        if (i == index || !is_type(mnemonic->words[i]))
+            continue;
+        find_replacements(inquiry, i, &types);
+        if (!types.count)
+            continue;
+        add_help(inquiry->unit, diagnostic, "%s has no form with it; it goes with %s",
+                 modifier_name(mnemonic->words[i]), spell_choices(inquiry, &types));
+        return true;
+    }
+    return false;
+}
+
+/* The index of a word that could go in place of this one, or else `index`. */
+static unsigned rival_of(const struct inquiry *inquiry, unsigned index)
+{
+    const struct mnemonic *mnemonic = &inquiry->mnemonic;
+    enum modifier word = mnemonic->words[index];
+    unsigned rival = index;
+    for (unsigned i = 0; i < mnemonic->count; i++)
+        if (i != index &&
+            (mnemonic->words[i] == word ||
+             (rival == index && share_a_slot(mnemonic->opcode, word, mnemonic->words[i]))))
+            rival = i;
+    return rival;
+}
+
 static void complain_about_extra_word(struct inquiry *inquiry, unsigned index)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
     struct mnemonic rest = mnemonic_without(*mnemonic, index);
-    enum modifier word = mnemonic->words[index], rival = MOD_NONE;
-    for (unsigned i = 0; i < rest.count; i++)
-        if (rest.words[i] == word || (!rival && share_a_slot(rest.opcode, word, rest.words[i])))
-            rival = rest.words[i];
+    unsigned other = rival_of(inquiry, index);
+    enum modifier word = mnemonic->words[index];
+    enum modifier rival = other == index ? MOD_NONE : mnemonic->words[other];
     struct unit *unit = inquiry->unit;
     struct span span = word_span(inquiry, index);
     const char *name = modifier_name(word);
@@ -337,18 +257,36 @@ static void complain_about_extra_word(struct inquiry *inquiry, unsigned index)
                             modifier_name(rival), name);
     else
         diagnostic = report(unit, RULE_BAD_MODIFIER, span, "%s does not take '%s'",
-                            spell(inquiry, &rest), name);
-    suggest(inquiry, diagnostic, rest, rival == word ? FIX_CERTAIN : FIX_GUESS);
+                            spell_mnemonic(inquiry, &rest), name);
 
-    struct choices types = {.count = 0};
-    for (unsigned i = mnemonic->count; !rival && !types.count && i-- > 0;) {
-        if (i == index || !is_type(mnemonic->words[i]))
+    struct mnemonic converse = mnemonic_without(*mnemonic, other);
+    if (rival && is_legal(inquiry, converse) && !mean_the_same(inquiry, rest, converse))
+        add_help(unit, diagnostic, "keep the one that is meant: %s or %s",
+                 spell_mnemonic(inquiry, &rest), spell_mnemonic(inquiry, &converse));
+    else if (rival == word)
+        suggest(inquiry, diagnostic, rest, is_mere_repeat(inquiry, word) ? FIX_CERTAIN : FIX_GUESS);
+    else if (!rival && advise_other_type(inquiry, diagnostic, index))
+        return;
+    else if (matters(inquiry, index))
+        say_what_is_lacking(inquiry, diagnostic, index);
+    else
+        suggest(inquiry, diagnostic, rest, FIX_GUESS);
+}
+
+/* The type that does to the same bits what was asked, or MOD_NONE: .b32 for and.u32, but neither
+ * .u32 nor .s32 for min.b32. */
+static enum modifier equivalent_type(const struct choices *legal, enum type written)
+{
+    enum type found = TYPE_NONE;
+    for (size_t i = 0; i < legal->count; i++) {
+        enum type type = (enum type)legal->words[i];
+        if (type_bits(type) != type_bits(written))
             continue;
-        find_replacements(inquiry, i, &types);
-        if (types.count)
-            add_help(unit, diagnostic, "remove it; it goes with %s in place of %s",
-                     spell_choices(inquiry, &types), modifier_name(mnemonic->words[i]));
+        if (found || (type_class(type) != CLASS_BITS && type_class(written) != CLASS_BITS))
+            return MOD_NONE;
+        found = type;
     }
+    return (enum modifier)found;
 }
 
 static bool complain_about_wrong_word(struct inquiry *inquiry, unsigned index)
@@ -365,61 +303,75 @@ static bool complain_about_wrong_word(struct inquiry *inquiry, unsigned index)
     legal.count = alike;
     if (!legal.count)
         return false;
-    struct diagnostic *diagnostic = report(
-        inquiry->unit, is_type(word) ? RULE_INSTRUCTION_TYPE : RULE_BAD_MODIFIER,
-        word_span(inquiry, index), "%s cannot have %s'%s'", spell(inquiry, &inquiry->mnemonic),
-        is_type(word) ? "the type " : "", modifier_name(word));
-    add_help(inquiry->unit, diagnostic, "here it takes %s", spell_choices(inquiry, &legal));
-
-    struct mnemonic better = inquiry->mnemonic;
-    unsigned same_width = 0;
-    for (size_t i = legal.count; i-- > 0;) {
-        if (legal.count == 1 ||
-            (is_type(word) && type_bits((enum type)legal.words[i]) == type_bits((enum type)word))) {
-            better.words[index] = legal.words[i];
-            same_width++;
-        }
+    struct diagnostic *diagnostic =
+        report(inquiry->unit, is_type(word) ? RULE_INSTRUCTION_TYPE : RULE_BAD_MODIFIER,
+               word_span(inquiry, index), "%s cannot have %s'%s'",
+               spell_mnemonic(inquiry, &inquiry->mnemonic), is_type(word) ? "the type " : "",
+               modifier_name(word));
+    if (advise_synonym(inquiry, diagnostic, index))
+        return true;
+    if (aspect_of(word)) {
+        say_what_is_lacking(inquiry, diagnostic, index);
+        return true;
     }
-    if (same_width)
-        add_fix(inquiry->unit, diagnostic, inquiry->span, spell(inquiry, &better), FIX_GUESS);
+    add_help(inquiry->unit, diagnostic, "here it takes %s", spell_choices(inquiry, &legal));
+    struct mnemonic better = inquiry->mnemonic;
+    better.words[index] = is_type(word) ? equivalent_type(&legal, (enum type)word) : MOD_NONE;
+    if (better.words[index])
+        offer_mnemonic(inquiry, diagnostic, better, FIX_GUESS);
     return true;
 }
 
-static struct mnemonic in_table_order(const struct inquiry *inquiry, struct mnemonic legal)
+/* False if the word has no legal place. */
+static bool find_place(const struct inquiry *inquiry, enum modifier word, struct mnemonic *longer)
 {
-    struct match match;
-    struct setting setting = {&match, inquiry->platform};
-    for (const struct form *form = forms_begin(legal.opcode); form < forms_end(legal.opcode);
-         form++)
-        if (match_form(form, &legal, &match) && !broken_clause(&setting))
-            return match_mnemonic(&match);
-    return legal;
+    const struct mnemonic *mnemonic = &inquiry->mnemonic;
+    for (unsigned i = 0; inquiry->vocabulary[word] && i <= mnemonic->count; i++) {
+        *longer = mnemonic_with(*mnemonic, is_type(word) ? mnemonic->count - i : i, word);
+        if (is_legal(inquiry, *longer))
+            return true;
+    }
+    return false;
+}
+
+/* A word that an instruction must have, and that says nothing about what it computes. */
+static bool is_formality(enum modifier word)
+{
+    return word == MOD_sync || word == MOD_aligned ||
+           (is_type(word) && type_class((enum type)word) == CLASS_BITS);
 }
 
 static bool complain_about_missing_word(struct inquiry *inquiry)
 {
     const struct mnemonic *mnemonic = &inquiry->mnemonic;
     struct choices legal = {.count = 0};
-    struct mnemonic example = *mnemonic;
+    struct mnemonic example = *mnemonic, longer;
+    enum modifier chosen = MOD_NONE;
+    unsigned mending = 0;
     for (enum modifier word = 1; mnemonic->count < MAX_MODIFIERS && word < MOD_COUNT; word++) {
-        for (unsigned i = 0; inquiry->vocabulary[word] && i <= mnemonic->count; i++) {
-            struct mnemonic longer = with(*mnemonic, is_type(word) ? mnemonic->count - i : i, word);
-            if (is_legal(inquiry, longer)) {
-                if (!legal.count || word == MOD_rn || word == MOD_lo)
-                    example = in_table_order(inquiry, longer);
-                legal.words[legal.count++] = word;
-                break;
-            }
+        if (!find_place(inquiry, word, &longer))
+            continue;
+        bool does_mend = mends(inquiry, longer), is_usual = word == MOD_rn || word == MOD_lo;
+        if (does_mend ? !mending || is_usual : !mending && (!chosen || is_usual)) {
+            chosen = word;
+            example = in_table_order(inquiry, longer);
         }
+        mending += does_mend;
+        legal.words[legal.count++] = word;
     }
     if (!legal.count)
         return false;
     struct diagnostic *diagnostic =
         report(inquiry->unit, RULE_MISSING_MODIFIER, inquiry->span, "%s needs %s",
-               spell(inquiry, mnemonic), spell_choices(inquiry, &legal));
-    suggest(inquiry, diagnostic, example, legal.count == 1 ? FIX_CERTAIN : FIX_GUESS);
-    if (legal.count > 1)
-        add_help(inquiry->unit, diagnostic, "for example %s", spell(inquiry, &example));
+               spell_mnemonic(inquiry, mnemonic), spell_choices(inquiry, &legal));
+    if (legal.count == 1) {
+        bool is_certain = is_formality(chosen) && !has_other_reading(inquiry);
+        suggest(inquiry, diagnostic, example, is_certain ? FIX_CERTAIN : FIX_GUESS);
+    } else if (!say_how_to_choose(inquiry, diagnostic, chosen)) {
+        add_help(inquiry->unit, diagnostic, "for example %s", spell_mnemonic(inquiry, &example));
+        if (mending == 1 || chosen == MOD_rn || chosen == MOD_lo)
+            offer_mnemonic(inquiry, diagnostic, example, FIX_GUESS);
+    }
     return true;
 }
 
@@ -476,11 +428,12 @@ static bool complain_about_untyped(struct inquiry *inquiry)
     }
     if (!is_legal(inquiry, typed))
         return false;
-    suggest(inquiry,
-            report(inquiry->unit, RULE_INSTRUCTION_TYPE, inquiry->span,
-                   "%s needs types that say what the bits mean, not .bN",
-                   opcode_name(typed.opcode)),
-            typed, FIX_GUESS);
+    add_help(inquiry->unit,
+             report(inquiry->unit, RULE_INSTRUCTION_TYPE, inquiry->span,
+                    "%s needs types that say what the bits mean, not .bN",
+                    opcode_name(typed.opcode)),
+             "write %s for unsigned numbers, with .sN for signed ones and .fN for floats",
+             spell_mnemonic(inquiry, &typed));
     return true;
 }
 
@@ -492,7 +445,7 @@ static void complain_about_nearest_form(struct inquiry *inquiry)
     uint32_t nearest_left_over = 0;
     int least = INT32_MAX;
     struct match match;
-    struct setting setting = {&match, inquiry->platform};
+    struct setting setting = {&match, &inquiry->checker->platform};
     for (const struct form *form = nearest; form < forms_end(mnemonic->opcode); form++) {
         uint32_t left_over = match_loosely(form, mnemonic, &match);
         int cost = 3 * __builtin_popcount(left_over);
@@ -505,7 +458,7 @@ static void complain_about_nearest_form(struct inquiry *inquiry)
             nearest_left_over = left_over;
         }
     }
-    const char *text = spell(inquiry, mnemonic);
+    const char *text = spell_mnemonic(inquiry, mnemonic);
     struct diagnostic *diagnostic;
     if (nearest_left_over) {
         unsigned index = (unsigned)__builtin_ctz(nearest_left_over);
@@ -531,12 +484,28 @@ static void learn_vocabulary(struct inquiry *inquiry)
     }
 }
 
+static void complain_about_words(struct inquiry *inquiry)
+{
+    const struct diagnostics *all = &inquiry->unit->diagnostics;
+    uint32_t earlier = all->shown.count;
+    if (!complain_about_bytes(inquiry) && !complain_about_combination(inquiry) &&
+        !complain_about_order(inquiry) && !complain_about_one_word(inquiry) &&
+        !complain_about_untyped(inquiry))
+        complain_about_nearest_form(inquiry);
+    const char *advice = advice_on_slip(&inquiry->mnemonic);
+    if (advice && all->shown.count > earlier) {
+        all->shown.items[earlier]->help = advice;
+        all->shown.items[earlier]->fix = (struct fix){0};
+    }
+}
+
 void complain_about_mnemonic(struct type_checker *checker, const struct instruction *instruction)
 {
     struct unit *unit = checker->unit;
     const struct atom *atom = atom_at(&unit->names, instruction->mnemonic);
     struct inquiry inquiry = {.unit = unit,
-                              .platform = &checker->platform,
+                              .checker = checker,
+                              .instruction = instruction,
                               .text = atom->text,
                               .span = instruction->mnemonic_span,
                               .scratch = {.job = unit->job}};
@@ -548,9 +517,7 @@ void complain_about_mnemonic(struct type_checker *checker, const struct instruct
         complain_about_opcode(&inquiry);
     else if (!is_split)
         report(unit, RULE_BAD_MODIFIER, inquiry.span, "no instruction has this many modifiers");
-    else if (!complain_about_unknown_word(&inquiry) && !complain_about_bytes(&inquiry) &&
-             !complain_about_combination(&inquiry) && !complain_about_order(&inquiry) &&
-             !complain_about_one_word(&inquiry) && !complain_about_untyped(&inquiry))
-        complain_about_nearest_form(&inquiry);
+    else if (!complain_about_unknown_word(&inquiry))
+        complain_about_words(&inquiry);
     job_free(unit->job, inquiry.scratch.text);
 }

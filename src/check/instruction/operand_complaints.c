@@ -6,6 +6,7 @@
 struct complaint {
     struct type_checker *checker;
     struct unit *unit;
+    const struct instruction *instruction;
     const struct signature *signature;
     const struct operand *operand;
     const struct operand_spec *spec;
@@ -76,20 +77,42 @@ static void note_declaration(const struct type_checker *checker, struct diagnost
              name_text(&checker->unit->names, operand->name), how, *how ? " " : "");
 }
 
-static void advise_conversion(const struct complaint *complaint, struct diagnostic *diagnostic)
+/* Bits do not say how they are to be extended, so both ways are named. */
+static void advise_widening(const struct complaint *complaint, struct diagnostic *diagnostic)
 {
     enum type to = complaint->spec->type, from = complaint->binding->type;
     unsigned needed = type_bits(to), held = type_bits(from);
-    const char *verb = held > needed ? "narrow" : "widen";
-    bool is_float = to == TYPE_f16 || to == TYPE_f32 || to == TYPE_f64;
-    int letter = is_float ? 'f' : type_class(to) == CLASS_SIGNED && held < needed ? 's' : 'u';
-    if (complaint->spec->access & ACCESS_WRITE || needed > 64 || held > 64 ||
-        type_class(to) == CLASS_PACKED || to == TYPE_f16x2 ||
-        (type_class(from) != CLASS_BITS && is_float != (type_class(from) == CLASS_FLOAT)))
-        add_help(complaint->unit, diagnostic, "use a .b%u register", needed);
+    bool is_signed = type_class(type_is_integer(from) ? from : to) == CLASS_SIGNED;
+    char letter = is_signed ? 's' : 'u', other = is_signed ? 'u' : 's';
+    if (type_is_integer(from))
+        add_help(complaint->unit, diagnostic, "widen it first with cvt.%c%u.%c%u", letter, needed,
+                 letter, held);
     else
-        add_help(complaint->unit, diagnostic, "%s it first with cvt%s.%c%u.%c%u", verb,
-                 is_float && held > needed ? ".rn" : "", letter, needed, letter, held);
+        add_help(complaint->unit, diagnostic,
+                 "widen it first with cvt.%c%u.%c%u, or with cvt.%c%u.%c%u if it is %s", letter,
+                 needed, letter, held, other, needed, other, held,
+                 is_signed ? "unsigned" : "signed");
+}
+
+static void advise_conversion(const struct complaint *complaint, struct diagnostic *diagnostic)
+{
+    struct unit *unit = complaint->unit;
+    enum type to = complaint->spec->type, from = complaint->binding->type;
+    unsigned needed = type_bits(to), held = type_bits(from);
+    bool is_float = to == TYPE_f16 || to == TYPE_f32 || to == TYPE_f64;
+    if (complaint->spec->access & ACCESS_WRITE || needed > 64 || held > 64 ||
+        type_class(to) == CLASS_PACKED || to == TYPE_f16x2 || from == TYPE_f16x2 ||
+        (is_float && held < 16) ||
+        (type_class(from) != CLASS_BITS && is_float != (type_class(from) == CLASS_FLOAT)))
+        add_help(unit, diagnostic, "use a .b%u register", needed);
+    else if (is_float)
+        add_help(unit, diagnostic, "%s it first with cvt%s.f%u.f%u%s",
+                 held > needed ? "narrow" : "widen", held > needed ? ".rn" : "", needed, held,
+                 from == TYPE_b16 ? ", or with .bf16 for .f16 if it holds that" : "");
+    else if (held > needed)
+        add_help(unit, diagnostic, "narrow it first with cvt.u%u.u%u", needed, held);
+    else
+        advise_widening(complaint, diagnostic);
 }
 
 static struct diagnostic *about_predicate(const struct complaint *complaint)
@@ -139,7 +162,8 @@ static struct diagnostic *about_register(const struct complaint *complaint)
     return diagnostic;
 }
 
-static struct diagnostic *about_literal(const struct complaint *complaint)
+static struct diagnostic *about_literal(const struct complaint *complaint,
+                                        const struct misfit *misfit)
 {
     struct unit *unit = complaint->unit;
     const struct operand *operand = complaint->operand;
@@ -147,18 +171,7 @@ static struct diagnostic *about_literal(const struct complaint *complaint)
     struct diagnostic *diagnostic =
         report(unit, RULE_LITERAL_TYPE, operand->span, "%s needs %s here, but this is %s",
                complaint->signature->mnemonic, type_name(type), found(complaint->checker, operand));
-    if (type == TYPE_f32 || type == TYPE_f64) {
-        const char *decimal = arena_printf(&unit->arena, "%lld.0", (long long)operand->offset);
-        add_help(unit, diagnostic, "write %s for that value, or %s and hex digits for those bits",
-                 decimal, type == TYPE_f32 ? "0f" : "0d");
-        /* Zero is the one integer whose value and bits mean the same float. */
-        add_fix(unit, diagnostic, operand->span, decimal, operand->bits ? FIX_GUESS : FIX_CERTAIN);
-    } else if (type_class(type) == CLASS_FLOAT || type_class(type) == CLASS_PACKED) {
-        add_help(unit, diagnostic, "%s has no literals: move the bits into a .b%u register first",
-                 type_name(type), type_bits(type));
-    } else {
-        add_help(unit, diagnostic, "write an integer");
-    }
+    advise_on_literal(complaint->checker, diagnostic, complaint->instruction, misfit);
     return diagnostic;
 }
 
@@ -184,6 +197,17 @@ static struct diagnostic *about_range(const struct complaint *complaint)
                   keep(complaint->unit, &text), (long long)complaint->operand->offset);
 }
 
+/* In "st.global.u32 value, pointer" the brackets are not all that is wrong. */
+static bool can_be_address(const struct complaint *complaint)
+{
+    const struct binding *binding = complaint->binding;
+    enum space space = complaint->spec->space;
+    bool is_wide = complaint->checker->wide_addresses && !complaint->spec->type &&
+                   (space == SPACE_NONE || space == SPACE_global);
+    return binding->kind == SYMBOL_VARIABLE ||
+           (type_is_integral(binding->type) && type_bits(binding->type) >= (is_wide ? 64 : 32));
+}
+
 static const char *kind_advice(const struct complaint *complaint, enum misfit_reason reason)
 {
     const struct operand_spec *spec = complaint->spec;
@@ -193,8 +217,12 @@ static const char *kind_advice(const struct complaint *complaint, enum misfit_re
         return "copy it to a register with an integer mov first";
     if (reason == MISFIT_SYMBOL && spec->access == ACCESS_READ)
         return "take its address with an integer mov, or load its value with ld";
-    if (spec->kind == SPEC_ADDRESS && kind <= OPERAND_OFFSET)
+    if (spec->kind == SPEC_ADDRESS && kind <= OPERAND_OFFSET && can_be_address(complaint))
         return "put it in brackets";
+    if (!spec->count && spec->kind <= SPEC_REGISTER && kind == OPERAND_NAME &&
+        complaint->binding->vector && !complaint->operand->selector)
+        return arena_printf(&complaint->unit->arena, "name one component, as in %s.x",
+                            complaint->name);
     if (wants_value && kind == OPERAND_ADDRESS)
         return "only ld and the other memory instructions read through an address";
     if (wants_value && operand_is_literal(complaint->operand))
@@ -266,8 +294,12 @@ static struct diagnostic *about_address(const struct complaint *complaint,
     struct diagnostic *diagnostic =
         report(unit, RULE_BAD_ADDRESS, base.span, "'%s' is in %s, but %s needs a %s address here",
                complaint->name, space, mnemonic, space_name(complaint->spec->space));
-    if (complaint->signature->opcode == OP_ld || complaint->signature->opcode == OP_st)
-        add_help(unit, diagnostic, "use %s%s", opcode_name(complaint->signature->opcode), space);
+    enum opcode opcode = complaint->signature->opcode;
+    if (opcode == OP_st && complaint->binding->space == SPACE_const)
+        add_help(unit, diagnostic, "no kernel can write .const memory; declare it .global");
+    else if ((opcode == OP_ld || opcode == OP_st) && complaint->binding->space != SPACE_tex)
+        add_help(unit, diagnostic, "use %s%s if this is the variable that is meant",
+                 opcode_name(opcode), space);
     return diagnostic;
 }
 
@@ -279,7 +311,7 @@ static struct diagnostic *about(const struct complaint *complaint, const struct 
     case MISFIT_REGISTER:
         return about_register(complaint);
     case MISFIT_LITERAL:
-        return about_literal(complaint);
+        return about_literal(complaint, misfit);
     case MISFIT_RANGE:
         return about_range(complaint);
     case MISFIT_PREFIX:
@@ -306,16 +338,25 @@ static struct diagnostic *about(const struct complaint *complaint, const struct 
     }
 }
 
-void complain_about_misfit(struct type_checker *checker, const struct signature *signature,
-                           const struct misfit *misfit)
+struct diagnostic *complain_about_misfit(struct type_checker *checker,
+                                         const struct instruction *instruction,
+                                         const struct signature *signature,
+                                         const struct misfit *misfit)
 {
     const struct operand *operand = misfit->operand;
     struct unit *unit = checker->unit;
     const char *name = operand_has_name(operand) ? name_text(&unit->names, operand->name) : "";
-    struct complaint complaint = {checker, unit,         signature,
-                                  operand, misfit->spec, &checker->bindings[operand->binding],
+    struct complaint complaint = {checker,
+                                  unit,
+                                  instruction,
+                                  signature,
+                                  operand,
+                                  misfit->spec,
+                                  &checker->bindings[operand->binding],
                                   name};
-    note_declaration(checker, about(&complaint, misfit), operand);
+    struct diagnostic *diagnostic = about(&complaint, misfit);
+    note_declaration(checker, diagnostic, operand);
+    return diagnostic;
 }
 
 void complain_about_overlooked(struct type_checker *checker, const struct signature *signature,

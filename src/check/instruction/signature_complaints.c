@@ -110,6 +110,7 @@ static void complain_about_count(struct type_checker *checker,
     describe_signature(nearest, &text);
     add_help(unit, diagnostic, "the form is %s", buffer_string(&text));
     job_free(unit->job, text.text);
+    advise_on_operand_slip(checker, diagnostic, instruction, nearest, 0);
 }
 
 void complain_about_operands(struct type_checker *checker, struct instruction *instruction,
@@ -134,7 +135,9 @@ void complain_about_operands(struct type_checker *checker, struct instruction *i
         complain_about_availability(checker, instruction,
                                     nearest.signature ? nearest.signature : signatures);
     else if (nearest.signature)
-        complain_about_misfit(checker, nearest.signature, &nearest.first);
+        advise_on_operand_slip(
+            checker, complain_about_misfit(checker, instruction, nearest.signature, &nearest.first),
+            instruction, nearest.signature, nearest.misses);
     else
         complain_about_count(checker, instruction, signatures);
 }

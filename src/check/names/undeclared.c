@@ -1,8 +1,9 @@
 /* Says why a name is unknown, and what was probably meant. */
+#include "base/limits.h"
 #include "base/suggest.h"
 #include "check/names/names.h"
 
-enum { MAX_CANDIDATES = 4000 };
+enum { MAX_CANDIDATES = 4000, FEW_NAMES = 64 };
 #define EVERYWHERE UINT32_MAX
 
 static bool is_name_byte(char byte)
@@ -141,7 +142,8 @@ static void suggest_name(struct checker *checker, struct diagnostic *diagnostic,
     }
     if (search.suggestion.best) {
         add_help(unit, diagnostic, "did you mean '%s'?", search.suggestion.best);
-        if (diagnostic->span.end - diagnostic->span.begin == strlen(typed))
+        if (diagnostic->span.end - diagnostic->span.begin == strlen(typed) &&
+            !search.suggestion.is_tied)
             add_fix(unit, diagnostic, diagnostic->span, search.suggestion.best, FIX_GUESS);
     } else {
         add_help(unit, diagnostic, "%s",
@@ -152,14 +154,74 @@ static void suggest_name(struct checker *checker, struct diagnostic *diagnostic,
     job_free(unit->job, search.best.text);
 }
 
+/* The special register that a CUDA programmer means, with its component if the name ends in one. */
+static const char *ptx_name_for(struct unit *unit, const char *typed)
+{
+    static const char *const names[][2] = {
+        {"threadIdx", "%tid"},
+        {"blockIdx", "%ctaid"},
+        {"blockDim", "%ntid"},
+        {"gridDim", "%nctaid"},
+        {"threadid", "%tid"},
+        {"blockid", "%ctaid"},
+        {"bid", "%ctaid"},
+        {"tid", "%tid"},
+        {"ntid", "%ntid"},
+        {"ctaid", "%ctaid"},
+        {"nctaid", "%nctaid"},
+        {"clusterIdx", "%clusterid"},
+        {"clusterDim", "%cluster_nctaid"},
+    };
+    typed += *typed == '%';
+    if (!strcmp(typed, "warpSize") || !strcmp(typed, "warpsize") || !strcmp(typed, "WARP_SZ"))
+        return "WARP_SZ";
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        size_t length = strlen(names[i][0]);
+        if (strncmp(typed, names[i][0], length) != 0)
+            continue;
+        const char *rest = typed + length + (typed[length] == '_');
+        if (!typed[length])
+            return names[i][1];
+        if (*rest >= 'x' && *rest <= 'z' && !rest[1])
+            return arena_printf(&unit->arena, "%s.%c", names[i][1], *rest);
+    }
+    return NULL;
+}
+
+/* "%tid" or "bid" alone may as well be a register of the author's own, so only a name with a
+ * component counts. */
+static bool explain_foreign_name(struct checker *checker, struct diagnostic *diagnostic,
+                                 struct name name)
+{
+    struct unit *unit = checker->unit;
+    const char *typed = spell(checker, name), *meant = ptx_name_for(unit, typed);
+    if (!meant)
+        return false;
+    bool is_written = diagnostic->span.end - diagnostic->span.begin == strlen(typed);
+    bool is_whole = *meant != '%' || strchr(meant, '.');
+    bool has_component = is_written && unit->source.text[diagnostic->span.end] == '.';
+    if (!is_whole && !has_component && !strpbrk(typed, "ID"))
+        return false;
+    add_help(unit, diagnostic, "in PTX that is %s%s", meant,
+             *meant == '%' ? ", which mov reads into a register" : "");
+    if (is_written && is_whole != has_component)
+        add_fix(unit, diagnostic, diagnostic->span, meant, FIX_GUESS);
+    return true;
+}
+
 static void explain(struct checker *checker, struct diagnostic *diagnostic, struct name name)
 {
+    /* Each search looks at every name, so many errors among many names go without. */
+    if (checker->unit->diagnostics.errors > DEFAULT_MAX_SHOWN &&
+        checker->body.declared.count + checker->scopes.visible.count > FEW_NAMES)
+        return;
     if (explain_out_of_scope(checker, diagnostic, name))
         return;
     for (uint32_t i = checker->scopes.visible.count; i > 0; i--)
         if (explain_range(checker, diagnostic, name, checker->scopes.visible.items[i - 1]))
             return;
-    suggest_name(checker, diagnostic, name);
+    if (!explain_foreign_name(checker, diagnostic, name))
+        suggest_name(checker, diagnostic, name);
 }
 
 struct diagnostic *report_undeclared(struct checker *checker, struct name name, struct span span)
