@@ -19,14 +19,16 @@ static void collect(struct item_listener *listener, struct item *item)
     }
 }
 
-static void check_and_keep(struct analysis *analysis, const struct buffer *text, bool is_ptx,
-                           const struct settings *settings)
+static void check_and_keep(struct analysis *analysis, const struct buffer *text,
+                           enum language language, const struct settings *settings)
 {
     struct job *job = &analysis->job;
-    const char *path = is_ptx ? "document.ptx" : "document.cu"; /* it chooses the language */
-    struct unit *unit = analysis->unit = unit_new(job, path, &settings->rules);
+    bool is_ptx = language == LANGUAGE_PTX;
+    struct unit *unit = analysis->unit =
+        unit_new(job, is_ptx ? "document.ptx" : "document.cu", &settings->rules);
     source_copy(&unit->source, text->text, text->length);
     struct check_options options = settings->checking;
+    options.language = language;
     options.keep_bodies = options.keep_headless = is_ptx;
     struct collector collector = {{collect}, analysis};
     check_unit(unit, &options, is_ptx ? &collector.listener : NULL);
@@ -38,14 +40,14 @@ static void check_and_keep(struct analysis *analysis, const struct buffer *text,
     declare_module_names(analysis);
 }
 
-void analyze(struct analysis *analysis, const struct buffer *text, bool is_ptx,
+void analyze(struct analysis *analysis, const struct buffer *text, enum language language,
              const struct settings *settings)
 {
     if (analysis->is_done)
         return;
     analysis->is_done = true;
     if (setjmp(analysis->job.escape) == 0) {
-        check_and_keep(analysis, text, is_ptx, settings);
+        check_and_keep(analysis, text, language, settings);
         return;
     }
     job_release(&analysis->job);

@@ -13,7 +13,8 @@ struct analysis {
     struct job job;
     bool is_done;
     struct unit *unit; /* null if a limit was passed: job.reason says which */
-    /* Empty then, and for C++. A function whose header is broken has no name and no bindings. */
+    /* Empty then, and for other languages. A function whose header is broken has no name and no
+     * bindings. */
     struct module module;
 
     struct token_stream tokens;
@@ -26,7 +27,7 @@ struct analysis {
     struct unset_search unset;
 };
 
-void analyze(struct analysis *analysis, const struct buffer *text, bool is_ptx,
+void analyze(struct analysis *analysis, const struct buffer *text, enum language language,
              const struct settings *settings);
 void analysis_forget(struct analysis *analysis);
 

@@ -63,7 +63,7 @@ static json_t *limit_diagnostic(struct document *document, const char *reason)
 void publish_diagnostics(struct server *server, struct document *document)
 {
     struct analysis *analysis = &document->analysis;
-    analyze(analysis, &document->text.bytes, document->is_ptx, &server->settings);
+    analyze(analysis, &document->text.bytes, document->language, &server->settings);
     if (document->is_published)
         return;
     document->is_published = true;
@@ -110,11 +110,14 @@ static json_t *quick_fix(struct request *request, const struct diagnostic *diagn
     const struct fix *fix = &diagnostic->fix;
     json_t *edit =
         edit_json(&document->text, fix->span, message_json(&request->job, fix->replacement));
-    return json_pack("{so ss s[o] sb s{s{s[o]}}}",                         //
+    json_t *is_preferred = request->server->takes_preferred_actions
+                               ? json_boolean(fix->certainty == FIX_CERTAIN)
+                               : NULL;
+    return json_pack("{so ss s[o] so* s{s{s[o]}}}",                        //
                      "title", title_of(request, fix),                      //
                      "kind", "quickfix",                                   //
                      "diagnostics", diagnostic_json(document, diagnostic), //
-                     "isPreferred", fix->certainty == FIX_CERTAIN,         //
+                     "isPreferred", is_preferred,                          //
                      "edit", "changes", json_string_value(document->uri), edit);
 }
 
@@ -140,7 +143,7 @@ json_t *handle_code_action(struct request *request)
 
     json_t *actions = json_array();
     const struct unit *unit = request->document->analysis.unit;
-    if (!unit || !wants_quick_fixes(request->params))
+    if (!unit || !request->server->takes_actions || !wants_quick_fixes(request->params))
         return actions;
     for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++) {
         const struct diagnostic *diagnostic = unit->diagnostics.shown.items[i];

@@ -1,6 +1,5 @@
 /* Keeps the server's copy of each open file the same as the editor's. */
 #include "base/limits.h"
-#include "inline/inline.h"
 #include "lsp/server.h"
 
 static json_t *document_field(json_t *params, const char *name)
@@ -34,13 +33,13 @@ json_t *location_json(struct document *document, struct span span)
 }
 
 /* The editor knows the language even where a file has no name, or one such as "tuple". */
-static bool is_cpp(const char *language, const char *uri)
+static enum language language_of(const char *identifier, const char *uri)
 {
-    static const char *const languages[] = {"c", "cpp", "cuda", "cuda-cpp"};
-    for (size_t i = 0; language && i < COUNT_OF(languages); i++)
-        if (!strcmp(language, languages[i]))
-            return true;
-    return !(language && !strcmp(language, "ptx")) && is_cxx_path(uri);
+    static const char *const cuda_names[] = {"c", "cpp", "cuda-cpp"};
+    for (size_t i = 0; identifier && i < COUNT_OF(cuda_names); i++)
+        if (!strcmp(identifier, cuda_names[i]))
+            return LANGUAGE_CUDA;
+    return language_for(identifier ? language_named(identifier) : LANGUAGE_UNKNOWN, uri);
 }
 
 static void replace(struct document *document, struct span span, json_t *text)
@@ -66,7 +65,7 @@ json_t *handle_open(struct request *request)
     *document = (struct document){
         .uri = json_incref(uri),
         .version = json_integer_value(document_field(request->params, "version")),
-        .is_ptx = !is_cpp(language, json_string_value(uri)),
+        .language = language_of(language, json_string_value(uri)),
         .text = {.bytes = {.job = server->job}},
         .next = server->documents,
     };

@@ -98,7 +98,7 @@ static json_t *edits_between(struct text *text, struct buffer *formatted, uint32
 json_t *handle_formatting(struct request *request)
 {
     struct text *text = &request->document->text;
-    if (!request->document->is_ptx)
+    if (request->document->language != LANGUAGE_PTX)
         return NULL;
     struct unit *unit = unit_new(&request->job, "document.ptx", &request->server->settings.rules);
     source_copy(&unit->source, text->bytes.text, text->bytes.length);

@@ -141,9 +141,10 @@ static bool describe_forms(struct hover *hover, const char *mnemonic, size_t len
     return true;
 }
 
-static bool describe_checked(struct hover *hover, const struct instruction *instruction)
+/* The signature is null for a wrong instruction. */
+static bool describe_mnemonic(struct hover *hover, const struct signature *signature,
+                              const char *mnemonic, size_t length)
 {
-    const struct signature *signature = instruction->signature;
     if (signature) {
         describe_signature(signature, &hover->out);
         if (signature->gate.version || signature->gate.excluded) {
@@ -152,8 +153,40 @@ static bool describe_checked(struct hover *hover, const struct instruction *inst
         }
         buffer_puts(&hover->out, "\n\n");
     }
-    const struct atom *mnemonic = atom_at(&hover->analysis->unit->names, instruction->mnemonic);
-    return describe_forms(hover, mnemonic->text, mnemonic->length) || signature;
+    return describe_forms(hover, mnemonic, length) || signature;
+}
+
+static bool describe_special(struct hover *hover, const char *text, size_t length)
+{
+    struct names names;
+    names_init(&names, &hover->request->job);
+    const struct special_register *special =
+        special_register_find(&names, name_from_text(&names, text, length));
+    if (!special)
+        return false;
+    buffer_printf(&hover->out, "%.*s: a special register of type %s%s\n", (int)length, text,
+                  special->vector ? ".v4 " : "", type_name(special->type));
+    if (special->version || special->sm) {
+        buffer_puts(&hover->out, "needs ");
+        gate_describe(gate_from(special->version, special->sm), &hover->out);
+        buffer_putc(&hover->out, '\n');
+    }
+    return true;
+}
+
+/* For text that has no AST: a half-typed statement, or a string in another language. */
+static bool describe_word(struct hover *hover, struct span *span)
+{
+    const struct cursor *cursor = &hover->request->cursor;
+    if (cursor->place == AT_NOTHING || cursor->word.begin == cursor->word.end)
+        return false;
+    const char *text = cursor->excerpt.source.text + cursor->word.begin;
+    size_t length = cursor->word.end - cursor->word.begin, stem = strcspn(text, ".");
+    struct arena arena = {.job = &hover->request->job};
+    *span = document_span(&cursor->excerpt, cursor->word);
+    return cursor->place == AT_MNEMONIC
+               ? describe_mnemonic(hover, signatures_at(cursor, &arena), text, length)
+               : describe_special(hover, text, stem < length ? stem : length);
 }
 
 /* The instruction whose mnemonic the offset touches. Failing that, whether a parse went wrong
@@ -187,7 +220,8 @@ static bool describe_place(struct hover *hover, struct span *span)
         instruction_at(&hover->analysis->module, request->offset, &is_broken);
     if (instruction) {
         *span = instruction->mnemonic_span;
-        return describe_checked(hover, instruction);
+        const struct atom *mnemonic = atom_at(&hover->analysis->unit->names, instruction->mnemonic);
+        return describe_mnemonic(hover, instruction->signature, mnemonic->text, mnemonic->length);
     }
     struct subject subject;
     if (find_subject(hover->analysis, request->offset, &subject)) {
@@ -196,9 +230,7 @@ static bool describe_place(struct hover *hover, struct span *span)
         describe_value(hover, &subject);
         return true;
     }
-    return is_broken && find_mnemonic(request, span) &&
-           describe_forms(hover, request->document->text.bytes.text + span->begin,
-                          span->end - span->begin);
+    return (is_broken || request->cursor.excerpt.string) && describe_word(hover, span);
 }
 
 json_t *handle_hover(struct request *request)

@@ -42,16 +42,34 @@ static void read_capabilities(struct server *server, json_t *capabilities)
     server->takes_markdown = preferred && !strcmp(preferred, "markdown");
     server->takes_symbol_trees = json_is_true(json_object_get(
         json_object_get(features, "documentSymbol"), "hierarchicalDocumentSymbolSupport"));
+    server->prepares_rename =
+        json_is_true(json_object_get(json_object_get(features, "rename"), "prepareSupport"));
+
+    json_t *actions = json_object_get(features, "codeAction");
+    server->takes_actions = json_is_object(json_object_get(actions, "codeActionLiteralSupport"));
+    server->takes_preferred_actions = json_is_true(json_object_get(actions, "isPreferredSupport"));
+
+    json_t *signatures =
+        json_object_get(json_object_get(features, "signatureHelp"), "signatureInformation");
+    server->takes_label_offsets = json_is_true(
+        json_object_get(json_object_get(signatures, "parameterInformation"), "labelOffsetSupport"));
 }
 
-static json_t *offered_capabilities(void)
+static json_t *offered_capabilities(const struct server *server)
 {
     enum { SYNC_INCREMENTAL = 2 };
-    return json_pack("{ss s{sb si} s{s[s]} sb sb sb sb sb sb}",                         //
+    json_t *rename =
+        server->prepares_rename ? json_pack("{sb}", "prepareProvider", true) : json_true();
+    json_t *tokens =
+        json_pack("{so sb sb}", "legend", semantic_legend(), "full", true, "range", true);
+    return json_pack("{ss s{sb si} s{s[ss]} s{s[ss]} so so sb sb sb sb sb sb}",         //
                      "positionEncoding", "utf-16",                                      //
                      "textDocumentSync", "openClose", true, "change", SYNC_INCREMENTAL, //
-                     "completionProvider", "triggerCharacters", ".",                    //
-                     "codeActionProvider", true,                                        //
+                     "completionProvider", "triggerCharacters", ".", "%",               //
+                     "signatureHelpProvider", "triggerCharacters", " ", ",",            //
+                     "renameProvider", rename,                                          //
+                     "semanticTokensProvider", tokens,                                  //
+                     "codeActionProvider", server->takes_actions,                       //
                      "definitionProvider", true,                                        //
                      "documentFormattingProvider", true,                                //
                      "documentSymbolProvider", true,                                    //
@@ -67,6 +85,6 @@ json_t *handle_initialize(struct request *request)
         if (!json_is_null(json_object_iter_value(at)))
             read_option(request, json_object_iter_key(at), json_object_iter_value(at));
     request->server->phase = PHASE_RUNNING;
-    return json_pack("{so s{ss ss}}", "capabilities", offered_capabilities(), "serverInfo", "name",
-                     PACKAGE_NAME, "version", PACKAGE_VERSION);
+    return json_pack("{so s{ss ss}}", "capabilities", offered_capabilities(request->server),
+                     "serverInfo", "name", PACKAGE_NAME, "version", PACKAGE_VERSION);
 }

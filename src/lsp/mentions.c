@@ -2,9 +2,8 @@
  * an .alias or a half-typed statement, so the walk also keeps a symbol table for those. */
 #include "lsp/mentions.h"
 
-/* Put it first in a struct that holds your state. */
 struct walk {
-    void (*visit)(struct walk *walk, const struct mention *mention, const struct symbol *symbol);
+    struct mention_visitor *visitor; /* or null */
     struct analysis *analysis;
     const struct item *item;
     const struct statement *statement;
@@ -95,7 +94,8 @@ static void visit(struct walk *walk, struct mention mention, const struct symbol
     mention.item = walk->item;
     mention.statement = walk->statement;
     mention.member = is_range(symbol) && !mention.is_declaration ? mention.name.index : NO_INDEX;
-    walk->visit(walk, &mention, symbol);
+    if (walk->visitor)
+        walk->visitor->visit(walk->visitor, &mention, symbol);
 }
 
 static void visit_declared(struct walk *walk, struct symbol symbol)
@@ -217,30 +217,39 @@ static void walk_statement(struct walk *walk, const struct statement *statement)
     }
 }
 
-/* So that a half-typed branch finds a label further down. */
-static void declare_outer_labels(struct analysis *analysis, const struct function *function)
+/* A label can be named before it stands, so those of the scopes that are open at `first` are
+ * declared ahead. */
+static void declare_later_labels(struct analysis *analysis, const struct function *function,
+                                 uint32_t first)
 {
-    int depth = 0;
-    for (uint32_t i = 0; i < function->statement_count; i++) {
+    unsigned depth = 0;
+    for (uint32_t i = first; i < function->statement_count; i++) {
         const struct statement *statement = &function->statements[i];
-        depth += (statement->kind == STATEMENT_OPEN) - (statement->kind == STATEMENT_CLOSE);
+        depth += statement->kind == STATEMENT_OPEN;
+        depth -= statement->kind == STATEMENT_CLOSE && depth;
         if (statement->kind == STATEMENT_LABEL && !depth)
             add_to_scope(analysis, &analysis->locals, label_symbol(statement));
     }
 }
 
-static void walk_function(struct walk *walk, const struct function *function)
+/* Walks the statements that begin before the offset, and gives their count. */
+static uint32_t enter_function(struct walk *walk, const struct function *function, uint32_t offset)
 {
-    struct analysis *analysis = walk->analysis;
-    scope_open(&analysis->scopes);
+    scope_open(&walk->analysis->scopes);
     for (const struct declaration *at = function->prototype.results; at; at = at->next)
         walk_declaration(walk, at, ORIGIN_RESULT);
     visit_declared(walk, function_symbol(function));
     for (const struct declaration *at = function->prototype.parameters; at; at = at->next)
         walk_declaration(walk, at, ORIGIN_PARAMETER);
-    declare_outer_labels(analysis, function);
-    for (uint32_t i = 0; i < function->statement_count; i++)
-        walk_statement(walk, &function->statements[i]);
+    declare_later_labels(walk->analysis, function, 0);
+    uint32_t count = 0;
+    while (count < function->statement_count && function->statements[count].span.begin < offset)
+        walk_statement(walk, &function->statements[count++]);
+    return count;
+}
+
+static void leave_function(struct analysis *analysis)
+{
     while (analysis->scopes.depth > DEPTH_MODULE)
         scope_close(&analysis->scopes);
     arena_reset(&analysis->locals);
@@ -258,7 +267,8 @@ static void walk_item(struct walk *walk, const struct item *item)
         walk_declaration(walk, item->declaration, ORIGIN_MODULE);
         break;
     case ITEM_FUNCTION:
-        walk_function(walk, item->function);
+        enter_function(walk, item->function, UINT32_MAX);
+        leave_function(walk->analysis);
         break;
     case ITEM_BROKEN:
         walk_broken(walk, item->span);
@@ -266,30 +276,56 @@ static void walk_item(struct walk *walk, const struct item *item)
     }
 }
 
+void visit_mentions(struct analysis *analysis, struct span span, struct mention_visitor *visitor)
+{
+    struct walk walk = {.visitor = visitor, .analysis = analysis};
+    for (uint32_t i = 0; i < analysis->module.items.count; i++) {
+        const struct item *item = &analysis->module.items.items[i];
+        if (item->span.begin <= span.end && span.begin <= item->span.end)
+            walk_item(&walk, item);
+    }
+}
+
+void visit_visible(struct analysis *analysis, uint32_t offset, struct symbol_visitor *visitor)
+{
+    struct walk walk = {.analysis = analysis};
+    for (uint32_t i = 0; i < analysis->module.items.count; i++) {
+        const struct item *item = &analysis->module.items.items[i];
+        if (item->kind == ITEM_FUNCTION && item->function->has_body && item->span.begin < offset)
+            walk.item = item;
+    }
+    if (!walk.item)
+        return;
+    const struct function *function = walk.item->function;
+    declare_later_labels(analysis, function, enter_function(&walk, function, offset));
+    for (uint32_t i = analysis->scopes.visible.count; i--;)
+        visitor->visit(visitor, &analysis->scopes.visible.items[i]->symbol);
+    leave_function(analysis);
+}
+
 struct subject_search {
-    struct walk walk;
+    struct mention_visitor visitor;
+    struct analysis *analysis;
     uint32_t offset;
     struct subject *subject;
     bool is_found;
 };
 
-static void match_offset(struct walk *walk, const struct mention *mention,
+static void match_offset(struct mention_visitor *visitor, const struct mention *mention,
                          const struct symbol *symbol)
 {
-    struct subject_search *search = (struct subject_search *)walk;
+    struct subject_search *search = (struct subject_search *)visitor;
     if (search->is_found || !span_touches(mention->span, search->offset))
         return;
     *search->subject = (struct subject){*mention, *symbol};
-    search->subject->mention.span = narrow_to_name(walk->analysis, mention->span, mention->name);
+    search->subject->mention.span = narrow_to_name(search->analysis, mention->span, mention->name);
     search->is_found = true;
 }
 
 bool find_subject(struct analysis *analysis, uint32_t offset, struct subject *subject)
 {
-    struct subject_search search = {{match_offset, .analysis = analysis}, offset, subject, false};
-    for (uint32_t i = 0; i < analysis->module.items.count && !search.is_found; i++)
-        if (span_touches(analysis->module.items.items[i].span, offset))
-            walk_item(&search.walk, &analysis->module.items.items[i]);
+    struct subject_search search = {{match_offset}, analysis, offset, subject, false};
+    visit_mentions(analysis, (struct span){offset, offset}, &search.visitor);
     if (search.is_found && subject->symbol.origin == ORIGIN_MODULE && !is_range(&subject->symbol)) {
         const struct entry *definition = scope_find(&analysis->scopes, subject->symbol.name);
         if (definition && !definition->is_range)
@@ -299,7 +335,8 @@ bool find_subject(struct analysis *analysis, uint32_t offset, struct subject *su
 }
 
 struct mention_search {
-    struct walk walk;
+    struct mention_visitor visitor;
+    struct analysis *analysis;
     const struct subject *subject;
     struct job *job;
     struct mentions found;
@@ -318,27 +355,25 @@ static bool is_same_symbol(const struct symbol *a, const struct symbol *b)
     return is_global(a) ? is_range(a) == is_range(b) : a->span.begin == b->span.begin;
 }
 
-static void match_subject(struct walk *walk, const struct mention *mention,
+static void match_subject(struct mention_visitor *visitor, const struct mention *mention,
                           const struct symbol *symbol)
 {
-    struct mention_search *search = (struct mention_search *)walk;
+    struct mention_search *search = (struct mention_search *)visitor;
     uint32_t member = search->subject->mention.member;
     if ((member != mention->member && member != NO_INDEX && !mention->is_declaration) ||
         !is_same_symbol(symbol, &search->subject->symbol))
         return;
     struct mention *found = VECTOR_PUSH(search->job, search->found.list);
     *found = *mention;
-    found->span = narrow_to_name(walk->analysis, mention->span, mention->name);
+    found->span = narrow_to_name(search->analysis, mention->span, mention->name);
 }
 
 struct mentions find_mentions(struct analysis *analysis, const struct subject *subject,
                               struct job *job)
 {
-    struct mention_search search = {
-        {match_subject, .analysis = analysis}, .subject = subject, .job = job};
-    if (!is_global(&subject->symbol))
-        walk_item(&search.walk, subject->mention.item);
-    for (uint32_t i = 0; is_global(&subject->symbol) && i < analysis->module.items.count; i++)
-        walk_item(&search.walk, &analysis->module.items.items[i]);
+    struct mention_search search = {{match_subject}, analysis, subject, job, {{0}}};
+    struct span everywhere = {0, UINT32_MAX};
+    visit_mentions(analysis, is_global(&subject->symbol) ? everywhere : subject->mention.span,
+                   &search.visitor);
     return search.found;
 }

@@ -33,6 +33,21 @@ bool find_subject(struct analysis *analysis, uint32_t offset, struct subject *su
 struct mentions find_mentions(struct analysis *analysis, const struct subject *subject,
                               struct job *job);
 
+/* Put either first in a struct that holds your state. */
+struct mention_visitor {
+    void (*visit)(struct mention_visitor *visitor, const struct mention *mention,
+                  const struct symbol *symbol);
+};
+struct symbol_visitor {
+    void (*visit)(struct symbol_visitor *visitor, const struct symbol *symbol);
+};
+
+/* Those in each item that the span touches. */
+void visit_mentions(struct analysis *analysis, struct span span, struct mention_visitor *visitor);
+
+/* What can be named at the offset, innermost first. A name that is hidden comes too, later. */
+void visit_visible(struct analysis *analysis, uint32_t offset, struct symbol_visitor *visitor);
+
 /* The name alone, without the brackets, signs or colon that the span may include. */
 struct span narrow_to_name(struct analysis *analysis, struct span span, struct name name);
 

@@ -16,6 +16,9 @@ enum need {
     NEED_DOCUMENT = 1 << 0,
     NEED_POSITION = 1 << 1,
     NEED_ANALYSIS = 1 << 2,
+    NEED_CURSOR = 1 << 3,
+    AT_CURSOR = NEED_DOCUMENT | NEED_POSITION | NEED_CURSOR,
+    AT_NAME = NEED_DOCUMENT | NEED_POSITION | NEED_ANALYSIS,
 };
 
 struct method {
@@ -45,14 +48,17 @@ static const struct method methods[] = {
     {"textDocument/didChange", handle_change, false, NEED_DOCUMENT},
     {"textDocument/didClose", handle_close, false, NEED_DOCUMENT},
     {"textDocument/codeAction", handle_code_action, true, NEED_DOCUMENT | NEED_ANALYSIS},
-    {"textDocument/completion", handle_completion, true, NEED_DOCUMENT | NEED_POSITION},
-    {"textDocument/definition", handle_definition, true,
-     NEED_DOCUMENT | NEED_POSITION | NEED_ANALYSIS},
+    {"textDocument/completion", handle_completion, true, AT_CURSOR},
+    {"textDocument/definition", handle_definition, true, AT_NAME},
     {"textDocument/documentSymbol", handle_document_symbol, true, NEED_DOCUMENT | NEED_ANALYSIS},
     {"textDocument/formatting", handle_formatting, true, NEED_DOCUMENT},
-    {"textDocument/hover", handle_hover, true, NEED_DOCUMENT | NEED_POSITION | NEED_ANALYSIS},
-    {"textDocument/references", handle_references, true,
-     NEED_DOCUMENT | NEED_POSITION | NEED_ANALYSIS},
+    {"textDocument/hover", handle_hover, true, AT_CURSOR | AT_NAME},
+    {"textDocument/prepareRename", handle_prepare_rename, true, AT_NAME},
+    {"textDocument/references", handle_references, true, AT_NAME},
+    {"textDocument/rename", handle_rename, true, AT_NAME},
+    {"textDocument/semanticTokens/full", handle_all_tokens, true, NEED_DOCUMENT | NEED_ANALYSIS},
+    {"textDocument/semanticTokens/range", handle_some_tokens, true, NEED_DOCUMENT | NEED_ANALYSIS},
+    {"textDocument/signatureHelp", handle_signature_help, true, AT_CURSOR},
 };
 
 static const struct method *find_method(const char *name, bool is_request)
@@ -89,12 +95,12 @@ static void refuse(struct server *server, json_t *id, enum error_code code, cons
             json_pack("{si so}", "code", code, "message", message_json(server->job, reason)));
 }
 
-static json_t *ask_analysis(struct request *request, const struct method *method)
+json_t *with_analysis(struct request *request, handler *handle)
 {
     struct analysis *analysis = &request->document->analysis;
     publish_diagnostics(request->server, request->document);
     if (setjmp(analysis->job.escape) == 0)
-        return method->handle(request);
+        return handle(request);
     analysis_forget(analysis);
     request_fail(request, ERROR_REQUEST_FAILED, "out of memory");
 }
@@ -110,7 +116,14 @@ static json_t *prepare_and_handle(struct request *request, const struct method *
     if (method->needs & NEED_POSITION &&
         !read_position(&request->document->text, position, &request->offset))
         request_fail(request, ERROR_INVALID_PARAMS, "position needs a line and a character");
-    return method->needs & NEED_ANALYSIS ? ask_analysis(request, method) : method->handle(request);
+    if (method->needs & NEED_CURSOR) {
+        struct check_options options = request->server->settings.checking;
+        options.language = request->document->language;
+        request->cursor =
+            find_cursor(&request->job, &request->document->text.bytes, request->offset, &options);
+    }
+    return method->needs & NEED_ANALYSIS ? with_analysis(request, method->handle)
+                                         : method->handle(request);
 }
 
 static json_t *attempt(struct request *request, const struct method *method)

@@ -3,13 +3,14 @@
 #define PTXKIT_LSP_SERVER_H
 
 #include "lsp/analysis.h"
+#include "lsp/cursor.h"
 #include "lsp/text.h"
 #include "lsp/transport.h"
 
 struct document {
     json_t *uri;
     json_int_t version;
-    bool is_ptx; /* or else C++ */
+    enum language language;
     bool is_published;
     struct text text;
     struct analysis analysis;
@@ -24,7 +25,8 @@ struct server {
     enum phase phase;
     bool has_exited;
     struct settings settings;
-    bool takes_markdown, takes_symbol_trees;
+    bool takes_markdown, takes_symbol_trees, takes_label_offsets;
+    bool takes_actions, takes_preferred_actions, prepares_rename;
     struct document *documents;
 };
 
@@ -36,6 +38,7 @@ struct request {
     enum error_code error;
     struct document *document; /* if the method's entry asks for them */
     uint32_t offset;
+    struct cursor cursor;
 };
 
 /* Gives the result, where null stands for JSON's. To fail, it calls request_fail. */
@@ -45,6 +48,13 @@ handler handle_initialize;
 handler handle_open, handle_change, handle_close;
 handler handle_code_action, handle_formatting, handle_hover, handle_completion;
 handler handle_definition, handle_references, handle_document_symbol;
+handler handle_prepare_rename, handle_rename, handle_signature_help;
+handler handle_all_tokens, handle_some_tokens;
+
+json_t *semantic_legend(void);
+
+/* Checks the request's document if that is not done, and then calls the handler. */
+json_t *with_analysis(struct request *request, handler *handle);
 
 #define request_fail(request, code, ...)                                                           \
     ((request)->error = (code), job_abort(&(request)->job, JOB_LIMIT, __VA_ARGS__))
@@ -61,8 +71,5 @@ void free_document(struct server *server, struct document *document);
 void publish_diagnostics(struct server *server, struct document *document);
 
 json_t *location_json(struct document *document, struct span span);
-
-/* The mnemonic that the offset touches, judged by its line alone so that it may be half typed. */
-bool find_mnemonic(struct request *request, struct span *mnemonic);
 
 #endif

@@ -1,10 +1,15 @@
 """A small language client that drives `ptxkit lsp` over its standard streams."""
 
 import json
+import os
 import re
 import subprocess
 
 URI = "file:///project/kernel.ptx"
+ACTIONS = {
+    "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}},
+    "isPreferredSupport": True,
+}
 
 
 def frame(message):
@@ -49,7 +54,9 @@ def read_message(stream):
 class Client:
     def __init__(self):
         self.process = subprocess.Popen(
-            ["ptxkit", "lsp", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            ["ptxkit", "lsp", "--stdio", f"--clientProcessId={os.getpid()}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         self.notifications = []
         self.last_id = self.version = 0
@@ -75,11 +82,12 @@ class Client:
         return response
 
     def initialize(self, options=None, features=None):
-        capabilities = {"textDocument": features or {}}
+        capabilities = {"textDocument": {"codeAction": ACTIONS, **(features or {})}}
         response = self.call(
             "initialize", {"capabilities": capabilities, "initializationOptions": options}
         )
         self.notify("initialized")
+        self.capabilities = response["result"]["capabilities"]
         return response["result"]
 
     def finish(self):

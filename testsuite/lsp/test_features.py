@@ -67,7 +67,9 @@ class Session(unittest.TestCase):
         return [self.client.marked(location["range"]) for location in found]
 
     def completions(self, where):
-        return {item["label"]: item["textEdit"] for item in self.client.ask("completion", where)}
+        found = self.client.ask("completion", where)
+        items = found["items"] if isinstance(found, dict) else found
+        return {item["label"]: item["textEdit"] for item in items}
 
     def actions(self, where, **context):
         cursor = self.client.position(where)
@@ -139,6 +141,14 @@ class Diagnostics(Session):
             self.assertEqual(apply_edits(self.client.text, action["edit"]["changes"][URI]), MODULE)
             self.assertEqual(self.actions("^.version"), [])
             self.assertEqual(self.actions("^" + wrong, only=["refactor"]), [])
+
+    def test_actions_come_only_as_announced(self):
+        wrong = MODULE.replace("%tid.x;", "%tid.x")
+        self.start(wrong, features={"codeAction": {}})
+        self.assertEqual(self.actions("^%tid.x"), [])
+        self.start(wrong, features={"codeAction": {"codeActionLiteralSupport": {}}})
+        (action,) = self.actions("^%tid.x")
+        self.assertNotIn("isPreferred", action)
 
 
 class InlineAsm(Session):
@@ -288,7 +298,7 @@ class Completion(Session):
         self.assertIn("ld.global.L2::cache_hint\n", completed)
         self.assertLessEqual({"lo", "wide", "rn"}, self.completions("mul.^").keys())
         self.assertEqual(self.client.slice(self.completions("fm^")["fma"]["range"]), "fm")
-        for where in "// ld.^", "nonsense.^", "%tid.^", "bra DONE^":
+        for where in "// ld.^", "nonsense.^", ".reg .pred^":
             self.assertEqual(self.completions(where), {})
 
 

@@ -4,17 +4,21 @@
 
 #include <unistd.h>
 
+enum { KEY_STDIO = FIRST_LONG_KEY, KEY_CLIENT };
+
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
     (void)value;
     (void)state;
-    return key == FIRST_LONG_KEY ? 0 : ARGP_ERR_UNKNOWN;
+    return key == KEY_STDIO || key == KEY_CLIENT ? 0 : ARGP_ERR_UNKNOWN;
 }
 
 int lsp_command(int argc, char **argv)
 {
     static const struct argp_option option_list[] = {
-        {"stdio", FIRST_LONG_KEY, NULL, 0, "Changes nothing; some editors pass it", 0},
+        {"clientProcessId", KEY_CLIENT, "PID", 0,
+         "Changes nothing: the server ends when its input does", 0},
+        {"stdio", KEY_STDIO, NULL, 0, "Changes nothing; some editors pass it", 0},
         {0},
     };
     static const struct argp own = {
