@@ -6,6 +6,7 @@
   language: system
   files: \.(ptx|cu|cuh)$
   require_serial: true
+  verbose: true # without it a hook that passes shows no warnings
 - id: ptxkit-fmt
   name: ptxkit fmt
   description: Lay PTX out in the canonical way.

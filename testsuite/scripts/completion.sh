@@ -18,6 +18,11 @@ offers --format check --fo
 offers sarif check --format s
 offers never check --color = n
 offers "sm_90 sm_90a" check --arch sm_9
+offers "sm_80,sm_90 sm_80,sm_90a" check --arch sm_80,sm_9
+offers undefined-predicate check -Werror = undefined-pre
+offers undefined-predicate check -Wno-error = undefined-pre
+offers "" check -Werror undefined-pre
+offers --write-baseline check --wr
 offers -Wno-undefined-predicate check -Wno-undefined-pre
 offers "" check -Wno-register-wid
 offers register-width explain register-wid

@@ -18,6 +18,11 @@ exits 0 pre-commit try-repo ../hooks ptxkit-check --all-files
 exits 1 pre-commit try-repo ../hooks ptxkit-fmt --all-files
 cmp saxpy.ptx "$examples/saxpy.ptx"
 
+copy "$examples/bad/undefined-predicate.ptx" .
+git add undefined-predicate.ptx
+exits 0 pre-commit try-repo ../hooks ptxkit-check --all-files
+holds out "[undefined-predicate]"
+
 copy "$examples/bad/b8-use.ptx" .
 git add b8-use.ptx
 exits 1 pre-commit try-repo ../hooks ptxkit-check --all-files
