@@ -96,6 +96,18 @@ bool settings_set_arch(struct settings *settings, const char *names)
     return true;
 }
 
+bool settings_set_cuda(struct settings *settings, const char *name)
+{
+    const struct release *release = release_find(name);
+    if (!release)
+        return refuse(
+            settings,
+            "no CUDA toolkit that ptxkit knows is '%.60s'; write it like 12.4, from %s to %s", name,
+            releases[0].name, releases[RELEASE_COUNT - 1].name);
+    settings->checking.release = release;
+    return true;
+}
+
 bool settings_set_dialect(struct settings *settings, const char *name)
 {
     if (!strcmp(name, "ptx"))
@@ -132,11 +144,9 @@ bool settings_apply(struct settings *settings, const char *option)
         const char *prefix;
         bool (*set)(struct settings *, const char *);
     } valued[] = {
-        {"-W", settings_set_warning},
-        {"--arch=", settings_set_arch},
-        {"--dialect=", settings_set_dialect},
-        {"--language=", settings_set_language},
-        {"--max-shown=", settings_set_max_shown},
+        {"-W", settings_set_warning},           {"--arch=", settings_set_arch},
+        {"--cuda=", settings_set_cuda},         {"--dialect=", settings_set_dialect},
+        {"--language=", settings_set_language}, {"--max-shown=", settings_set_max_shown},
     };
     for (size_t i = 0; i < COUNT_OF(valued); i++) {
         const char *value = after(option, valued[i].prefix);

@@ -15,6 +15,7 @@ struct settings {
 /* Each gives false, with a complaint, and changes nothing if the value is wrong. */
 bool settings_set_warning(struct settings *settings, const char *name); /* what follows -W */
 bool settings_set_arch(struct settings *settings, const char *names);   /* with commas between */
+bool settings_set_cuda(struct settings *settings, const char *name);
 bool settings_set_dialect(struct settings *settings, const char *name);
 bool settings_set_language(struct settings *settings, const char *name);
 bool settings_set_max_shown(struct settings *settings, const char *count);

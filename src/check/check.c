@@ -12,6 +12,12 @@ bool require(struct checker *checker, unsigned version, unsigned sm, struct span
     return check_gate(checker->unit, platform, gate_from(version, sm), span, feature);
 }
 
+void require_release(struct checker *checker, unsigned first, struct span span, const char *feature)
+{
+    struct gate gate = {.refusing = releases_between(0, first - 1)};
+    check_gate(checker->unit, &checker->types.platform, gate, span, feature);
+}
+
 bool require_before(struct checker *checker, unsigned version, struct span span,
                     const char *feature, const char *help)
 {
@@ -104,10 +110,14 @@ static struct checker *start_checking(struct unit *unit, const struct check_opti
         .special_places = {.job = job},
         .excused = {.job = job},
     };
+    checker->types.platform.release = options->release;
+    if (options->release)
+        checker->types.platform.releases = release_bit(options->release) | options->other_releases;
     scopes_init(&checker->scopes, job, &unit->names);
     if (options->is_fragment) {
         checker->header.stage = HEADER_DONE;
         checker->types.platform.target = options->arch;
+        checker->types.platform.version = options->release ? options->release->version : 0;
         checker->types.wide_addresses = true;
     }
     return checker;

@@ -5,17 +5,23 @@
 #include "ast/ast.h"
 #include "base/language.h"
 #include "base/unit.h"
+#include "isa/release.h"
 
 /* Zero is the default. */
 struct check_options {
-    const struct target *arch; /* the GPU that it will be assembled for, or null */
-    uint64_t other_archs;      /* the newer ones of --arch A,B, as a set of targets */
+    const struct target *arch;     /* the GPU that it will be assembled for, or null */
+    uint64_t other_archs;          /* the newer ones of --arch A,B, as a set of targets */
+    const struct release *release; /* --cuda, or null */
     enum dialect dialect;
     enum language language;          /* for check_unit; if it is unknown, the path decides */
     bool keep_bodies, keep_headless; /* as in parse_options */
     /* The text stands inside a module that we cannot see, as inline asm does: it needs no header,
-     * the version is unknown and the target is `arch`. */
+     * the version is the newest of `release` or unknown, and the target is `arch`. */
     bool is_fragment;
+    /* To find what a module needs. The first two, if set, stand in for those that it states. */
+    unsigned assumed_version;
+    const struct target *assumed_target;
+    uint32_t other_releases; /* whose gates the forms must pass too */
 };
 
 /* The GPUs of --arch, oldest first: the one after `previous`, which starts as null. */

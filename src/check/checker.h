@@ -105,6 +105,14 @@ static inline bool version_before(const struct checker *checker, unsigned versio
     return checker->types.platform.version && checker->types.platform.version < version;
 }
 
+/* Whether an older release than this gives the verdict. 13.2 does up to its ISA, 9.2. */
+static inline bool release_before(const struct checker *checker, unsigned number)
+{
+    const struct release *release = checker->options.release;
+    return release ? release->number < number
+                   : OLDER_REFERENCE < number && version_before(checker, 93);
+}
+
 static inline bool is_llvm_2011(const struct checker *checker)
 {
     return checker->options.dialect == DIALECT_LLVM_2011;
@@ -112,6 +120,8 @@ static inline bool is_llvm_2011(const struct checker *checker)
 
 bool require_before(struct checker *checker, unsigned version, struct span span,
                     const char *feature, const char *help);
+void require_release(struct checker *checker, unsigned first, struct span span,
+                     const char *feature);
 void report_legacy(struct checker *checker, struct span span, const char *feature);
 bool require(struct checker *checker, unsigned version, unsigned sm, struct span span,
              const char *feature);

@@ -1,4 +1,4 @@
-/* The one message for anything that needs a newer version or another target. */
+/* The one message for anything that needs a newer version, another target or another release. */
 #ifndef PTXKIT_CHECK_GATE_H
 #define PTXKIT_CHECK_GATE_H
 

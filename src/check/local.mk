@@ -4,6 +4,8 @@ libcore_la_SOURCES += \
 	src/check/checker.h \
 	src/check/gate.c \
 	src/check/gate.h \
+	src/check/needs.c \
+	src/check/needs.h \
 	src/check/module/body.c \
 	src/check/module/debug.c \
 	src/check/module/declaration.c \

@@ -18,6 +18,7 @@ ptxkit_SOURCES = \
 	src/cli/paths.c src/cli/paths.h \
 	src/cli/ptxas/arguments.c src/cli/ptxas/arguments.h \
 	src/cli/ptxas/real.c src/cli/ptxas/real.h \
+	src/cli/requirements.c src/cli/requirements.h \
 	src/cli/replace.c src/cli/replace.h \
 	src/cli/rewrite.c src/cli/rewrite.h \
 	src/cli/task.c src/cli/task.h \
@@ -48,4 +49,5 @@ ptxkit_SOURCES += src/cli/commands/explain.c
 ptxkit_SOURCES += src/cli/commands/gen.c
 ptxkit_SOURCES += src/cli/commands/lsp.c
 ptxkit_SOURCES += src/cli/commands/as.c
-ptxkit_SOURCES += src/cli/commands/ptxas.c
+ptxkit_SOURCES += src/cli/commands/ptxas.c \
+	src/cli/commands/requires.c

@@ -1,5 +1,7 @@
 #include "isa/evaluate.h"
 
+#include "isa/release.h"
+
 #include <stdlib.h>
 
 static bool is_present(const struct match *match, enum modifier word)
@@ -163,6 +165,8 @@ int64_t evaluate_number(const struct setting *setting, uint16_t expression)
     case EXPR_WIDE:
     case EXPR_UNTYPED:
         return number_in(evaluate_modifier(setting, expression), 0);
+    case EXPR_CUDA:
+        return platform->release ? platform->release->number : OLDER_REFERENCE;
     case EXPR_PTX:
         return platform->version ? platform->version : NEWEST_VERSION;
     case EXPR_SM:

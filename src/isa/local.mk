@@ -42,6 +42,7 @@ TABLE_COMPILER = \
 	$(srcdir)/src/base/job.c \
 	$(srcdir)/src/base/vector.c \
 	$(srcdir)/src/isa/meaning.c \
+	$(srcdir)/src/isa/release.c \
 	$(srcdir)/src/isa/target.c \
 	$(srcdir)/src/isa/types.c
 TABLE_COMPILER_INCLUDED = \
@@ -49,6 +50,8 @@ TABLE_COMPILER_INCLUDED = \
 	$(srcdir)/src/isa/compiler/tokens.h \
 	$(srcdir)/src/isa/meaning.h \
 	$(srcdir)/src/isa/operand_spec.h \
+	$(srcdir)/src/isa/release.h \
+	$(srcdir)/src/isa/target.h \
 	$(srcdir)/src/isa/table.h \
 	$(srcdir)/src/isa/types.h
 
@@ -77,6 +80,7 @@ libcore_la_SOURCES += \
 	src/isa/match.c src/isa/match.h \
 	src/isa/notation.c src/isa/notation.h \
 	src/isa/operand_spec.h \
+	src/isa/release.c src/isa/release.h \
 	src/isa/resolve.c src/isa/resolve.h \
 	src/isa/signature.h \
 	src/isa/special.c src/isa/special.h \

@@ -56,6 +56,9 @@ static void write_leaf(const struct expression *node, int rank, struct buffer *o
     case EXPR_OPCODE:
         buffer_puts(out, opcode_name((enum opcode)node->value));
         break;
+    case EXPR_CUDA:
+        buffer_puts(out, "CUDA");
+        break;
     case EXPR_PTX:
         buffer_puts(out, ".version");
         break;
@@ -64,7 +67,7 @@ static void write_leaf(const struct expression *node, int rank, struct buffer *o
         break;
     case EXPR_ON:
         buffer_puts(out, "(on ");
-        gate_describe((struct gate){0, ~(uint64_t)node->value}, out);
+        gate_describe((struct gate){.excluded = ~(uint64_t)node->value}, out);
         buffer_putc(out, ')');
         break;
     default:
@@ -93,7 +96,8 @@ static void write_operation(const struct expression *node, struct buffer *out)
     } else {
         write_ranked(operands[0], notation->rank + (node->operation == EXPR_CHOICE), out);
         buffer_printf(out, " %s ", notation->text);
-        if (left->operation == EXPR_PTX && right->operation == EXPR_NUMBER)
+        if ((left->operation == EXPR_PTX || left->operation == EXPR_CUDA) &&
+            right->operation == EXPR_NUMBER)
             buffer_printf(out, "%d.%d", (int)right->value / 10, (int)right->value % 10);
         else
             write_ranked(operands[1], notation->rank + 1, out);
@@ -207,7 +211,7 @@ void write_clause(const struct clause *clause, struct buffer *out)
     if (clause->kind == CLAUSE_OPERANDS) {
         buffer_puts(out, clause->operands.count ? "operands " : "no operands");
         write_operands(clause->operands, ", ", out);
-        if (clause->gate.version || clause->gate.excluded) {
+        if (clause->gate.version || clause->gate.excluded || clause->gate.refusing) {
             buffer_puts(out, " with ");
             gate_describe(clause->gate, out);
         }

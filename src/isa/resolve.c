@@ -155,6 +155,7 @@ static void add_gate(struct resolver *resolver, struct signature *signature,
         signature->available = false;
     }
     signature->gate.excluded |= gate.excluded;
+    signature->gate.refusing |= gate.refusing;
     if (gate.version > signature->gate.version)
         signature->gate.version = gate.version;
 }

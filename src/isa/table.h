@@ -19,6 +19,7 @@ enum __attribute__((packed)) operation {
     EXPR_LIST,   /* operands: first and count in table_lists */
     EXPR_SLOT,   /* value: the number of its name */
     EXPR_OPCODE, /* value */
+    EXPR_CUDA,
     EXPR_PTX,
     EXPR_SM,
     EXPR_ON, /* value: a set of targets */

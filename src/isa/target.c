@@ -1,6 +1,7 @@
 #include "isa/target.h"
 
 #include "base/buffer.h"
+#include "isa/release.h"
 
 /* clang-format off */
 #define PLAIN(number, version) {"sm_" #number, number, 0, version}
@@ -80,7 +81,30 @@ uint64_t targets_from(unsigned number, char suffix)
 
 struct gate gate_from(unsigned version, unsigned sm)
 {
-    return (struct gate){version, targets_from(0, 0) & ~targets_from(sm, 0)};
+    return (struct gate){.version = version, .excluded = targets_from(0, 0) & ~targets_from(sm, 0)};
+}
+
+/* The same GPU comes first, then newer ones, then older ones. Of one GPU's targets the plain one
+ * runs most widely, and the 'a' one has all that the 'f' one has, from an ISA no newer. */
+static unsigned distance(const struct target *own, const struct target *other)
+{
+    enum { OLDER = 256, OBSCURE = 512 };
+    unsigned steps = other->number >= own->number ? (unsigned)(other->number - own->number)
+                                                  : OLDER + (unsigned)(own->number - other->number);
+    if (steps &&
+        (other->number == 21 || other->number == 82 || other->number == 88 || other->number == 101))
+        steps += OBSCURE;
+    return 3 * steps + (!other->suffix ? 0U : other->suffix == 'a' ? 1U : 2U);
+}
+
+const struct target *nearest_target(struct gate gate, const struct target *own)
+{
+    const struct target *nearest = NULL;
+    for (const struct target *target = targets; target < targets + TARGET_COUNT; target++)
+        if (!(gate.excluded & target_bit(target)) &&
+            (!nearest || distance(own, target) < distance(own, nearest)))
+            nearest = target;
+    return nearest;
 }
 
 static void describe_targets(uint64_t allowed, struct buffer *out)
@@ -115,6 +139,10 @@ void gate_describe(struct gate gate, struct buffer *out)
         buffer_puts(out, " and ");
     if (names_version)
         buffer_printf(out, ".version %u.%u", gate.version / 10, gate.version % 10);
-    if (!gate.excluded && !names_version)
+    if (gate.refusing) {
+        buffer_puts(out, gate.excluded || names_version ? ", in " : "");
+        describe_releases(~gate.refusing, out);
+    } else if (!gate.excluded && !names_version) {
         buffer_puts(out, "any version and target");
+    }
 }

@@ -41,6 +41,7 @@ uint64_t targets_from(unsigned number, char suffix);
 struct gate {
     unsigned version;
     uint64_t excluded; /* the targets without it */
+    uint32_t refusing; /* the CUDA releases that reject it whatever the version and target */
 };
 
 /* A gate from numbers in the manual: gate_from(78, 90) is ISA 7.8 and sm_90 or newer. */
@@ -53,6 +54,8 @@ struct platform {
     unsigned version;
     const struct target *target;
     enum dialect dialect;
+    const struct release *release; /* or null, for what either reference takes */
+    uint32_t releases;             /* those that must all take a form: usually just that one */
 };
 
 static inline bool gate_allows_version(struct gate gate, const struct platform *platform)
@@ -68,8 +71,12 @@ static inline bool gate_allows_target(struct gate gate, const struct platform *p
 
 static inline bool gate_allows(struct gate gate, const struct platform *platform)
 {
-    return gate_allows_version(gate, platform) && gate_allows_target(gate, platform);
+    return gate_allows_version(gate, platform) && gate_allows_target(gate, platform) &&
+           !(gate.refusing & platform->releases);
 }
+
+/* The target with the feature that is the smallest step from `own`, or null if none has it. */
+const struct target *nearest_target(struct gate gate, const struct target *own);
 
 struct buffer;
 

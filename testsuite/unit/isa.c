@@ -59,7 +59,7 @@ static void gates_name_the_fewest_targets(void)
     ASSERT_TEXT(buffer_string(&text), "sm_90 or newer and .version 7.8");
     text.length = 0;
     uint64_t allowed = targets_from(90, 'a') | targets_from(100, 'f') | targets_from(110, 'f');
-    gate_describe((struct gate){0, ~allowed}, &text);
+    gate_describe((struct gate){.excluded = ~allowed}, &text);
     ASSERT_TEXT(buffer_string(&text), "sm_90a, sm_100f or sm_110f");
 }
 
@@ -67,8 +67,10 @@ static void an_unknown_platform_passes_gates(void)
 {
     const char *fence = "wgmma.fence.sync.aligned";
     CU_ASSERT_TRUE(resolve(fence, (struct platform){0})->available);
-    CU_ASSERT_TRUE(resolve(fence, (struct platform){80, target("sm_90a"), 0})->available);
-    CU_ASSERT_FALSE(resolve(fence, (struct platform){80, target("sm_90"), 0})->available);
+    CU_ASSERT_TRUE(
+        resolve(fence, (struct platform){.version = 80, .target = target("sm_90a")})->available);
+    CU_ASSERT_FALSE(
+        resolve(fence, (struct platform){.version = 80, .target = target("sm_90")})->available);
 }
 
 static void check_specs(const struct operand_spec *specs, unsigned count, const char *mnemonic)

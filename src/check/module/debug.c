@@ -156,8 +156,9 @@ static void check_source_section(struct checker *checker, const struct directive
 
 static void check_metadata(struct checker *checker, const struct directive *section)
 {
+    static const char label[] = ".metadata_label";
     struct map *known = &checker->debug.metadata;
-    if (checker->debug.has_metadata && !version_before(checker, 93))
+    if (checker->debug.has_metadata && !release_before(checker, 134))
         report(checker->unit, RULE_DEBUG_INFO, keyword_span(section),
                "a module has only one .metadata_section");
     checker->debug.has_metadata = true;
@@ -167,6 +168,9 @@ static void check_metadata(struct checker *checker, const struct directive *sect
                 report(checker->unit, RULE_DEBUG_INFO, keyword_span(node),
                        "no .metadata before this has the index %llu",
                        (unsigned long long)node->numbers[i]);
+        for (uint32_t i = 0; i < node->word_count; i++)
+            if (!strncmp(spell(checker, node->words[i].name), label, strlen(label)))
+                require_release(checker, 134, node->words[i].span, label);
         if ((*map_slot(known, node->numbers[0]))++)
             report(checker->unit, RULE_DEBUG_INFO, keyword_span(node),
                    "the index %llu is already taken", (unsigned long long)node->numbers[0]);

@@ -256,8 +256,10 @@ static bool check_space(struct checker *checker, const struct declaration *decla
 void check_attributes(struct checker *checker, const struct attribute *first, enum space space)
 {
     for (const struct attribute *attribute = first; attribute; attribute = attribute->next) {
-        if (attribute->kind == ATTRIBUTE_STUB)
-            continue; /* the grammar allows it only where it is legal */
+        if (attribute->kind == ATTRIBUTE_STUB) {
+            require_release(checker, 125, attribute->span, ".unified_func_stub");
+            continue;
+        }
         bool is_managed = attribute->kind == ATTRIBUTE_MANAGED;
         const char *name = is_managed ? ".managed" : ".unified";
         if (space == SPACE_global || (space == SPACE_NONE && !is_managed))

@@ -46,16 +46,36 @@ void check_header_order(struct checker *checker, const struct item *item)
                      ".target belongs before .address_size and all declarations");
 }
 
+static void check_release_version(struct checker *checker, struct span span, unsigned version)
+{
+    const struct release *release = checker->options.release, *first = first_release_with(version);
+    if (!release || version <= release->version)
+        return;
+    add_help(checker->unit,
+             report(checker->unit, RULE_NEEDS_CUDA, span,
+                    ".version %u.%u needs CUDA %s or newer; CUDA %s takes up to %u.%u",
+                    version / 10, version % 10, first->name, release->name, release->version / 10U,
+                    release->version % 10U),
+             "upgrade the toolkit, or for PTX that a driver loads, the driver to r%u; "
+             "'ptxkit requires' shows whether a lower .version would do",
+             first->driver);
+}
+
 void check_version(struct checker *checker, const struct directive *directive)
 {
     struct unit *unit = checker->unit;
     unsigned long long major = directive->numbers[0], minor = directive->numbers[1];
     unsigned version = major < 100 && minor < 100 ? (unsigned)(10 * major + minor) : 0;
     checker->header.version_span = directive->span;
-    checker->types.platform.version = 0;
+    checker->types.platform.version = checker->options.assumed_version;
+    if (checker->options.assumed_version) {
+        check_release_version(checker, directive->span, checker->options.assumed_version);
+        return;
+    }
     if (major && version_exists(version)) {
         /* ptxas lets 8.10 pass for 9.0, but gives it no feature of 9.0. */
         checker->types.platform.version = minor < 10 ? version : 10 * (unsigned)major + 9;
+        check_release_version(checker, directive->span, version);
         return;
     }
     if (major >= NEWEST_VERSION / 10) {
@@ -67,6 +87,9 @@ void check_version(struct checker *checker, const struct directive *directive)
                    ".version %llu.%llu is newer than %d.%d, the newest that ptxkit knows", major,
                    minor, NEWEST_VERSION / 10, NEWEST_VERSION % 10),
             "the file is checked by the newest known rules; -Wno-version-too-new accepts that");
+        if (checker->options.release && !rule_enabled(unit, RULE_VERSION_TOO_NEW))
+            report(unit, RULE_NEEDS_CUDA, directive->span, "CUDA %s does not take this version",
+                   checker->options.release->name);
         return;
     }
     struct diagnostic *diagnostic = report(unit, RULE_UNKNOWN_VERSION, directive->span,
@@ -122,6 +145,18 @@ static void report_mismatch(struct unit *unit, const struct word *word, const st
              arch->name);
 }
 
+static void check_gpu(struct checker *checker, const struct word *word, const struct target *gpu)
+{
+    const struct release *release = checker->options.release;
+    if (!release || release_has_gpu(release, gpu))
+        return;
+    struct buffer text = {.job = checker->unit->job};
+    describe_releases(releases_with_gpu(gpu), &text);
+    report(checker->unit, RULE_NEEDS_CUDA, word->span, "code for %s needs %s; CUDA %s makes none",
+           gpu->name, buffer_string(&text), release->name);
+    job_free(checker->unit->job, text.text);
+}
+
 static void set_architecture(struct checker *checker, const struct word *word,
                              const struct target *target)
 {
@@ -132,6 +167,8 @@ static void set_architecture(struct checker *checker, const struct word *word,
     for (const struct target *arch = NULL; (arch = next_arch(&checker->options, arch));)
         if (!target_runs_on(target, arch))
             report_mismatch(checker->unit, word, target, arch);
+        else
+            check_gpu(checker, word, arch);
 }
 
 static void set_texture_mode(struct checker *checker, const struct word *word, bool independent)
@@ -173,7 +210,9 @@ void check_target(struct checker *checker, const struct directive *directive)
         const struct target *target = target_find(text, strlen(text));
         enum target_option option = find_option(text);
         if (target)
-            set_architecture(checker, word, target);
+            set_architecture(checker, word,
+                             checker->options.assumed_target ? checker->options.assumed_target
+                                                             : target);
         else if (option == NO_OPTION)
             report_unknown_target(checker, word, text);
         else if (!header->has_target && !checker->options.is_fragment)
@@ -196,7 +235,7 @@ void check_address_size(struct checker *checker, const struct directive *directi
     if (bits != 32 && bits != 64)
         report(unit, RULE_MODULE_HEADER, directive->span, ".address_size is 32 or 64, not %llu",
                bits);
-    else if (bits == 32)
+    else if (bits == 32 && !release_before(checker, 121))
         report_legacy(checker, directive->span, "32-bit addressing");
 }
 

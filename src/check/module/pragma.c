@@ -10,14 +10,14 @@ struct pragma {
     uint8_t version, sm;
     enum pragma_argument argument;
     bool kernel_only;
-    bool is_new; /* ptxas 13.2 does not know it */
+    uint8_t release; /* older ones do not know it */
 };
 
 static const struct pragma body_pragmas[] = {
-    {"used_bytes_mask", 83, 50, ARGUMENT_NUMBER, false, false},
-    {"frequency", 90, 0, ARGUMENT_POSITIVE, false, false},
-    {"enable_smem_spilling", 0, 75, ARGUMENT_NONE, true, false},
-    {"mma_throughput", 93, 0, ARGUMENT_NONE, false, true},
+    {"used_bytes_mask", 83, 50, ARGUMENT_NUMBER, false, 123},
+    {"frequency", 90, 0, ARGUMENT_POSITIVE, false, 130},
+    {"enable_smem_spilling", 0, 75, ARGUMENT_NONE, true, 130},
+    {"mma_throughput", 93, 0, ARGUMENT_NONE, false, 133},
 };
 
 /* `text` is what follows the name, up to and with the closing quote. One byte separates them. */
@@ -56,7 +56,7 @@ static void check_string(struct checker *checker, const struct word *word, bool 
          pragma++) {
         size_t length = strlen(pragma->name);
         if (!strncmp(quoted + 1, pragma->name, length) &&
-            !(pragma->is_new && version_before(checker, pragma->version))) {
+            !release_before(checker, pragma->release)) {
             check_body_pragma(checker, word, pragma, quoted + 1 + length);
             return;
         }

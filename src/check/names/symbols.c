@@ -79,7 +79,7 @@ bool check_not_builtin(struct checker *checker, const struct symbol *symbol)
 {
     const struct special_register *row = special_register_find(&checker->unit->names, symbol->name);
     /* To ptxas 13.2 the names that came after it are free. */
-    if (!row || (row->version >= 93 && version_before(checker, 93)))
+    if (!row || (row->version >= 93 && release_before(checker, 134)))
         return true;
     report(checker->unit, RULE_DUPLICATE_NAME, symbol->span, "'%s' is already a special register",
            spell(checker, symbol->name));

@@ -8,7 +8,14 @@
 #include <limits.h>
 #include <unistd.h>
 
-enum { KEY_BASELINE = FIRST_LONG_KEY, KEY_WRITE_BASELINE, KEY_FIX, KEY_DIFF, KEY_SUMMARY };
+enum {
+    KEY_BASELINE = FIRST_LONG_KEY,
+    KEY_WRITE_BASELINE,
+    KEY_FIX,
+    KEY_DIFF,
+    KEY_SUMMARY,
+    KEY_CUDA
+};
 
 struct check_request {
     struct options shared;
@@ -92,8 +99,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
         request->diff = true;
     else if (key == KEY_SUMMARY)
         request->summary = true;
-    else
+    else if (key != KEY_CUDA)
         return ARGP_ERR_UNKNOWN;
+    else if (!settings_set_cuda(&request->shared.settings, value))
+        usage_error("%s", request->shared.settings.complaint);
     return 0;
 }
 
@@ -102,6 +111,7 @@ int check_command(int argc, char **argv)
     static const struct argp_option option_list[] = {
         {"baseline", KEY_BASELINE, "FILE", 0, "Report only the findings that FILE lacks", 0},
         {"write-baseline", KEY_WRITE_BASELINE, "FILE", 0, "Record all findings in FILE instead", 0},
+        {"cuda", KEY_CUDA, "X.Y", 0, "Give the verdict of this CUDA release, such as 12.4", 0},
         {"fix", KEY_FIX, NULL, 0, "Correct, in place, the errors that have only one reading", 0},
         {"diff", KEY_DIFF, NULL, 0, "With --fix, print the edits as a patch and write nothing", 0},
         {"summary", KEY_SUMMARY, NULL, 0, "End with a line of counts, as on a terminal", 0},

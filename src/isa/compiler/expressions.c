@@ -143,6 +143,8 @@ uint16_t read_primary(struct compiler *compiler)
         return leaf(compiler, EXPR_NUMBER, -take_kind(tokens, TOKEN_NUMBER, "a number")->number);
     if (accept(tokens, "ptx"))
         return leaf(compiler, EXPR_PTX, 0);
+    if (accept(tokens, "cuda"))
+        return leaf(compiler, EXPR_CUDA, 0);
     if (accept(tokens, "sm"))
         return leaf(compiler, EXPR_SM, 0);
     bool is_target_test = accept(tokens, "on");

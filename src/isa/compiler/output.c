@@ -87,8 +87,8 @@ static void write_clauses(const struct clause *rows, uint32_t count, FILE *out)
     for (uint32_t i = 0; i < count; i++) {
         fprintf(out, "{%u, %u, %u, ", rows[i].kind, rows[i].condition, rows[i].value);
         write_rows(rows[i].operands, out);
-        fprintf(out, "%u, {%u, 0x%" PRIx64 "}},\n", rows[i].text, rows[i].gate.version,
-                rows[i].gate.excluded);
+        fprintf(out, "%u, {%u, 0x%" PRIx64 ", 0x%" PRIx32 "}},\n", rows[i].text,
+                rows[i].gate.version, rows[i].gate.excluded, rows[i].gate.refusing);
     }
 }
 

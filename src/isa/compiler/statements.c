@@ -1,5 +1,6 @@
 /* Top-level statements, patterns and clauses. */
 #include "isa/compiler/compiler.h"
+#include "isa/release.h"
 
 #include <ctype.h>
 
@@ -8,6 +9,24 @@ static const char *const effect_names[] = {
     EFFECT_LIST(X)
 #undef X
 };
+
+static unsigned read_release(struct tokens *tokens)
+{
+    const struct token *release = take_kind(tokens, TOKEN_NUMBER, "a CUDA release");
+    if (!release_find(release->text))
+        fail(release, "there is no such release");
+    return (unsigned)release->number;
+}
+
+static uint32_t read_releases(struct tokens *tokens)
+{
+    uint32_t set = 0;
+    do {
+        unsigned first = read_release(tokens);
+        set |= releases_between(first, accept(tokens, "..") ? read_release(tokens) : UINT8_MAX);
+    } while (peek(tokens)->kind == TOKEN_NUMBER);
+    return set;
+}
 
 static struct gate read_gate(struct compiler *compiler)
 {
@@ -19,6 +38,8 @@ static struct gate read_gate(struct compiler *compiler)
             gate.version = (unsigned)version->number;
             if (!version_exists(gate.version))
                 fail(version, "there is no such version");
+        } else if (accept(tokens, "cuda")) {
+            gate.refusing = releases_between(0, UINT8_MAX) & ~read_releases(tokens);
         } else {
             expect(tokens, "sm");
             gate.excluded = targets_from(0, 0) & ~read_targets(compiler);
