@@ -17,6 +17,13 @@ static uint64_t key_of(uint32_t line, enum rule rule)
     return (uint64_t)line << 32 | rule;
 }
 
+static void add_rule(struct ignores *ignores, uint32_t line, enum rule rule)
+{
+    *map_slot(&ignores->rules, key_of(line, rule)) = 1;
+    *map_slot(&ignores->rules, key_of(line, RULE_COUNT)) = 1; /* stands for any rule */
+    ignores->names_lines |= line > 0;
+}
+
 static bool skip_word(const char **text, const char *word)
 {
     const char *at = *text + strspn(*text, " \t");
@@ -39,7 +46,7 @@ static void read_directive(struct reader *reader, const char *text)
         if (rule == RULE_COUNT)
             continue;
         if (!reader->code_line || reader->code_line == reader->line)
-            *map_slot(&reader->ignores->rules, key_of(reader->code_line, rule)) = 1;
+            add_rule(reader->ignores, reader->code_line, rule);
         else
             *VECTOR_PUSH(reader->ignores->rules.job, reader->waiting) = rule;
     } while (skip_word(&text, ","));
@@ -50,7 +57,7 @@ static void see_code(struct reader *reader)
     reader->code_line = reader->line;
     for (; reader->waiting.count; reader->waiting.count--) {
         enum rule rule = reader->waiting.items[reader->waiting.count - 1];
-        *map_slot(&reader->ignores->rules, key_of(reader->line, rule)) = 1;
+        add_rule(reader->ignores, reader->line, rule);
     }
 }
 
@@ -98,13 +105,29 @@ static void read_source(struct ignores *ignores, const struct source *source)
     job_free(source->job, reader.waiting.items);
 }
 
-bool is_ignored(struct ignores *ignores, struct source *source, enum rule rule, uint32_t offset)
+static void read_once(struct ignores *ignores, const struct source *source)
 {
     if (!ignores->rules.job) {
         ignores->rules.job = source->job;
         if (source->length && memmem(source->text, source->length, marker, strlen(marker)))
             read_source(ignores, source);
     }
+}
+
+bool has_line_ignores(struct ignores *ignores, const struct source *source)
+{
+    read_once(ignores, source);
+    return ignores->names_lines;
+}
+
+bool is_line_ignoring(const struct ignores *ignores, struct source *source, uint32_t offset)
+{
+    return map_get(&ignores->rules, key_of(source_position(source, offset).line, RULE_COUNT));
+}
+
+bool is_ignored(struct ignores *ignores, struct source *source, enum rule rule, uint32_t offset)
+{
+    read_once(ignores, source);
     return ignores->rules.count &&
            (map_get(&ignores->rules, key_of(0, rule)) ||
             map_get(&ignores->rules, key_of(source_position(source, offset).line, rule)));

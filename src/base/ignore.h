@@ -10,8 +10,13 @@
 /* Zero until the first question, so that a clean file is never searched. */
 struct ignores {
     struct map rules; /* keyed by line and rule; line 0 is the whole file */
+    bool names_lines;
 };
 
 bool is_ignored(struct ignores *ignores, struct source *source, enum rule rule, uint32_t offset);
+
+/* Whether a comment of the source's is about one line, and whether one is about this line. */
+bool has_line_ignores(struct ignores *ignores, const struct source *source);
+bool is_line_ignoring(const struct ignores *ignores, struct source *source, uint32_t offset);
 
 #endif

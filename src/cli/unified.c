@@ -10,6 +10,7 @@ struct patch {
     struct names lines; /* each with its line end */
     struct sequence old, new;
     bool color;
+    bool is_for_reading; /* and not for patch, which needs every byte as it is */
 };
 
 static struct sequence intern_lines(struct job *job, struct names *lines, const char *text,
@@ -38,7 +39,7 @@ static void put_line(const struct patch *patch, char sign, const char *text, siz
     if (sign != ' ')
         style(patch, sign == '+' ? "32" : "31");
     buffer_putc(patch->out, sign);
-    append_for_stdout(patch->out, text, length);
+    (patch->is_for_reading ? append_printable : append_for_stdout)(patch->out, text, length);
     if (sign != ' ')
         style(patch, "0");
     buffer_putc(patch->out, '\n');
@@ -124,7 +125,9 @@ static void put_module_hunk(const struct patch *patch, const struct hunk *hunk)
 void print_module_diff(struct task *task, const char *old_path, const char *new_path,
                        const struct difference *difference)
 {
-    struct patch patch = {.out = &task->out, .color = wants_color(task->options->color, stdout)};
+    struct patch patch = {.out = &task->out,
+                          .color = wants_color(task->options->color, stdout),
+                          .is_for_reading = true};
     put_header(&patch, "--- ", old_path);
     put_header(&patch, "+++ ", new_path);
     for (uint32_t i = 0; i < difference->hunks.count; i++)

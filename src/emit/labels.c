@@ -77,9 +77,38 @@ static void mark_operands(bool *named, const struct operand *operands, uint32_t 
     }
 }
 
-bool *find_named_bindings(struct job *job, const struct function *function)
+/* The others are about their basic block. */
+static bool is_about_next_instruction(const struct names *names, const struct directive *pragma)
 {
-    bool *named = job_zalloc(job, function->binding_count + 1, sizeof *named);
+    static const char mask[] = "\"used_bytes_mask";
+    return pragma->word_count == 1 &&
+           !strncmp(atom_at(names, pragma->words[0].name.stem)->text, mask, strlen(mask));
+}
+
+/* To ptxas any label starts a block, and "nounroll" works only in the first block of a loop. */
+static void mark_pragma_labels(bool *needed, const struct names *names,
+                               const struct function *function)
+{
+    uint32_t label = 0;
+    bool is_adjacent = false;
+    for (uint32_t i = 0; i < function->statement_count; i++) {
+        const struct statement *statement = &function->statements[i];
+        if (statement->kind == STATEMENT_LABEL) {
+            label = statement->label.binding;
+            is_adjacent = true;
+        } else if (statement->kind == STATEMENT_INSTRUCTION) {
+            label = has_effect(statement->instruction.signature, EFFECT_branch) ? 0 : label;
+            is_adjacent = false;
+        } else if (statement->kind == STATEMENT_DIRECTIVE &&
+                   statement->directive->kind == DIRECTIVE_PRAGMA) {
+            needed[label] |= is_adjacent || !is_about_next_instruction(names, statement->directive);
+        }
+    }
+}
+
+bool *find_needed_bindings(struct unit *unit, const struct function *function)
+{
+    bool *named = job_zalloc(unit->job, function->binding_count + 1, sizeof *named);
     for (uint32_t i = 0; i < function->statement_count; i++) {
         const struct statement *statement = &function->statements[i];
         if (statement->kind == STATEMENT_INSTRUCTION)
@@ -89,6 +118,7 @@ bool *find_named_bindings(struct job *job, const struct function *function)
             mark_operands(named, statement->directive->operands,
                           statement->directive->operand_count);
     }
+    mark_pragma_labels(named, &unit->names, function);
     return named;
 }
 

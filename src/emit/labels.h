@@ -9,8 +9,9 @@
 void number_debug_labels(struct ast_printer *printer, const struct module *module,
                          struct map *pinned);
 
-/* By binding: whether an instruction or a target list names it. The caller frees the array. */
-bool *find_named_bindings(struct job *job, const struct function *function);
+/* By binding: whether an instruction or a target list names it, or it is the label that starts a
+ * pragma's block. The caller frees the array. */
+bool *find_needed_bindings(struct unit *unit, const struct function *function);
 
 /* Initializers name things without bindings, so in such a function nothing can be renamed. */
 bool has_names_in_initializers(const struct function *function);

@@ -13,7 +13,8 @@ libcore_la_SOURCES += \
 	src/emit/print_instruction.c \
 	src/emit/same_meaning.c
 
-TESTS += testsuite/scripts/diff-git.sh testsuite/scripts/diff-llvm.sh
+TESTS += testsuite/scripts/diff-git.sh testsuite/scripts/diff-llvm.sh \
+	testsuite/scripts/machine-code.sh
 EXTRA_DIST += testsuite/diff
 
 if HAVE_CUNIT

@@ -19,7 +19,7 @@ struct normalizer {
     /* Of the function at hand. */
     bool renames;
     const bool *kept_labels; /* null: all */
-    struct map kept;         /* scopes by their first statement; registers by address */
+    struct map kept; /* scopes by their first statement; registers by address; labels by name */
     VECTOR(uint32_t) scopes;
     unsigned depth;
 };
@@ -72,10 +72,25 @@ static bool keeps_directive(const struct normalizer *normalizer, const struct di
     return !is_debug_directive(directive);
 }
 
+/* A label that a section names has the same name wherever it stands. */
+static void count_section_labels(struct normalizer *normalizer, const struct function *function)
+{
+    const struct map *numbered = &normalizer->printer.debug_labels,
+                     *pinned = &normalizer->naming.pinned;
+    for (uint32_t i = 0; i < function->statement_count && (numbered->count || pinned->count); i++) {
+        if (function->statements[i].kind != STATEMENT_LABEL)
+            continue;
+        uint64_t key = name_key(function->statements[i].label.name);
+        if (map_get(numbered, key) || map_get(pinned, key))
+            ++*map_slot(&normalizer->kept, key);
+    }
+}
+
 /* Once registers and labels have unique names, a scope matters only to a variable or a pragma. */
 static void find_needed_scopes(struct normalizer *normalizer, const struct function *function)
 {
     normalizer->scopes.count = 0;
+    count_section_labels(normalizer, function);
     for (uint32_t i = 0; i < function->statement_count; i++) {
         const struct statement *statement = &function->statements[i];
         if (statement->kind == STATEMENT_INSTRUCTION)
@@ -84,6 +99,8 @@ static void find_needed_scopes(struct normalizer *normalizer, const struct funct
                                ? statement->declaration->space != SPACE_reg
                                : statement->kind == STATEMENT_DIRECTIVE &&
                                      statement->directive->kind == DIRECTIVE_PRAGMA;
+        needs_scope |= statement->kind == STATEMENT_LABEL &&
+                       map_get(&normalizer->kept, name_key(statement->label.name)) > 1;
         if (statement->kind == STATEMENT_OPEN)
             *VECTOR_PUSH(normalizer->kept.job, normalizer->scopes) = i;
         else if (statement->kind == STATEMENT_CLOSE)
@@ -173,7 +190,7 @@ static void print_function(struct normalizer *normalizer, const struct function 
     struct ast_printer *printer = &normalizer->printer;
     bool can_rename = !has_names_in_initializers(function);
     bool *named = normalizer->options.strip_debug && can_rename
-                      ? find_named_bindings(printer->unit->job, function)
+                      ? find_needed_bindings(printer->unit, function)
                       : NULL;
     normalizer->kept_labels = named;
     normalizer->renames =

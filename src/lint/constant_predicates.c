@@ -112,7 +112,8 @@ static void check_against_constant(struct linter *linter, const struct step *ste
                    type_name(type));
         if (!constant)
             add_help(linter->unit, diagnostic,
-                     "an unsigned value is never negative: compare it as %s",
+                     "an unsigned value is never negative: drop the test, or compare it as %s if "
+                     "the top bit is a sign; that makes the large values negative",
                      type_name(type_of_class(CLASS_SIGNED, type_bits(type))));
         return;
     }

@@ -36,6 +36,7 @@ libcore_la_SOURCES += \
 if HAVE_CUNIT
 check_PROGRAMS += testsuite/unit/parse
 TESTS += testsuite/unit/parse
-testsuite_unit_parse_SOURCES = testsuite/unit/parse.c testsuite/unit/sample.h $(UNIT_SOURCES)
+testsuite_unit_parse_SOURCES = testsuite/unit/parse.c testsuite/unit/sample.h \
+	testsuite/dump.c testsuite/dump.h $(UNIT_SOURCES)
 testsuite_unit_parse_LDADD = $(UNIT_LIBS)
 endif

@@ -105,7 +105,7 @@ void parse_module(struct unit *unit, const struct parse_options *options,
     p->options = *options;
     p->listener = listener;
     p->arena = &unit->arena;
-    p->body_arena.job = p->spelling.job = p->data.bytes.job = job;
+    p->plain_mnemonics.job = p->body_arena.job = p->spelling.job = p->data.bytes.job = job;
     p->at_statement_start = true;
     scanner_open(&p->scanner, &unit->source);
     p->scanner.parser = p;

@@ -70,6 +70,7 @@ struct parser {
     struct insertion insertion;
     bool expected[TOKEN_LIMIT];
 
+    struct map plain_mnemonics; /* the atoms that the grammar reads as one mnemonic too */
     struct cached_atom atom_cache[1 << ATOM_CACHE_BITS];
 };
 

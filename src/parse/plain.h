@@ -36,15 +36,49 @@ static inline uint64_t word_at(const char *at)
     return le64toh(word);
 }
 
-/* 0 for a word that the grammar reserves, or one over the limit on names. */
-static __attribute__((noinline)) uint32_t uncached_atom(struct parser *p, const char *text,
-                                                        size_t length)
+static bool is_reserved(const char *text, size_t length)
 {
     static const char reserved[][16] = {"WARP_SZ", "function_name", "inlined_at"};
     for (size_t i = 0; i < COUNT_OF(reserved) && length < sizeof *reserved; i++)
         if (!reserved[i][length] && !memcmp(reserved[i], text, length))
-            return 0;
-    return length < MAX_NAME_LENGTH / 2 ? intern(&p->unit->names, text, length) : 0;
+            return true;
+    return false;
+}
+
+/* To the grammar ".reg" is a keyword and ".5" a number, so each new mnemonic is read once as its
+ * tokens. In "x.1e-5" the last token even depends on what follows. */
+static bool has_only_modifiers(struct parser *p, const char *text, size_t length)
+{
+    const char *last = memrchr(text, '.', length);
+    if (last[1] <= '9' && (text[length - 1] | ' ') == 'e')
+        return false;
+    struct span span = span_between(p, text, text + length);
+    struct scanner scanner;
+    scanner_open(&scanner, &p->unit->source);
+    scanner_seek(&scanner, span.begin);
+    bool fits = scanner_next(&scanner) == T_NAME;
+    while (fits && scanner.last.span.end < span.end) {
+        int token = scanner_next(&scanner);
+        fits = token == T_DOTTED || token == T_TYPE || token == T_SPACE || token == T_VECTOR ||
+               token == T_LINKAGE || token == T_ALIAS || token == T_UNIFIED;
+    }
+    scanner_close(&scanner);
+    return fits;
+}
+
+/* 0 for text that the grammar reads otherwise, or that is over the limit on names. */
+static __attribute__((noinline)) uint32_t uncached_atom(struct parser *p, const char *text,
+                                                        size_t length)
+{
+    if (length >= MAX_NAME_LENGTH / 2 || is_reserved(text, length))
+        return 0;
+    uint32_t atom = intern(&p->unit->names, text, length);
+    if (!memchr(text + 1, '.', length - 1) || map_get(&p->plain_mnemonics, atom))
+        return atom;
+    if (!has_only_modifiers(p, text, length))
+        return 0;
+    *map_slot(&p->plain_mnemonics, atom) = 1;
+    return atom;
 }
 
 static ALWAYS_INLINE uint32_t plain_atom(struct parser *p, const char *text, size_t length)

@@ -1,13 +1,19 @@
-/* The format round trip, and now and then the reordering that `as` does before it parses. */
+/* The scanner against the grammar, the format round trip, and now and then the reordering that
+ * `as` does before it parses. */
 #include "emit/format/format.h"
 
 #include "cli/order/order.h"
+#include "testsuite/dump.h"
 #include "testsuite/fuzz/fuzz.h"
 
 void fuzz_one(struct input input)
 {
     if (input.length % 4 == 0)
         order_module(fuzz_unit(input, "input.s"));
+
+    struct buffer plain = dump_parse(fuzz_unit(input, "input.ptx"), false, true);
+    struct buffer grammar = dump_parse(fuzz_unit(input, "input.ptx"), true, true);
+    insist_same(&plain, &grammar, "plain statements are what the grammar builds");
 
     struct buffer once = {.job = input.job}, twice = {.job = input.job};
     struct unit *unit = fuzz_unit(input, "input.ptx");

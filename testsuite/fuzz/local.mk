@@ -7,7 +7,8 @@ FUZZ_TARGETS = check format llvm inline
 FUZZ_SECONDS = 1200
 FUZZ_OBJECTS = $(libcore_la_OBJECTS:%.lo=sanitized/fuzz/%.o) \
 	sanitized/fuzz/src/cli/order/order.o sanitized/fuzz/src/cli/order/pieces.o \
-	sanitized/fuzz/testsuite/fuzz/fuzz.o sanitized/fuzz/testsuite/fuzz/mutate.o
+	sanitized/fuzz/testsuite/fuzz/fuzz.o sanitized/fuzz/testsuite/fuzz/mutate.o \
+	sanitized/fuzz/testsuite/dump.o
 
 sanitized/fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && \

@@ -70,6 +70,44 @@ static void formatting_twice_changes_nothing(void)
     }
 }
 
+/* For each token, whether a comment silences the rule there. */
+static const char *ignored_tokens(const char *text)
+{
+    struct unit *unit = test_unit(text);
+    struct buffer marks = {.job = test_job()};
+    struct token_stream stream;
+    token_stream_open(&stream, &unit->source);
+    for (struct token token; (token = token_stream_next(&stream)).kind != TOKEN_END;)
+        if (token.kind != TOKEN_COMMENT)
+            buffer_putc(&marks, is_ignored(&unit->diagnostics.ignores, &unit->source,
+                                           RULE_UNDEFINED_PREDICATE, token.span.begin)
+                                    ? 'x'
+                                    : '.');
+    return buffer_string(&marks);
+}
+
+static void an_ignore_comment_keeps_its_tokens(void)
+{
+#define IGNORE "ptxkit: ignore undefined-predicate"
+    const char *fillers[40] = {" // " IGNORE "\n",
+                               "\n// " IGNORE "\n",
+                               "\n/* " IGNORE " */ ",
+                               " /* " IGNORE " */ ",
+                               " /* a\n */ ",
+                               "\n",
+                               "\n",
+                               "\n",
+                               "\n\n"};
+    for (size_t i = 0; i < COUNT_OF(fillers); i++)
+        fillers[i] = fillers[i] ? fillers[i] : " ";
+    uint64_t seed = 3;
+    for (int round = 0; round < 100; round++) {
+        const char *text = respaced(fillers, COUNT_OF(fillers), &seed), *once = formatted(text);
+        ASSERT_TEXT(ignored_tokens(once), ignored_tokens(text));
+        ASSERT_TEXT(formatted(once), once);
+    }
+}
+
 static void a_syntax_error_fails(void)
 {
     struct buffer out = {.job = test_job()};
@@ -90,9 +128,8 @@ static void changed_tokens_are_noticed(void)
 int main(void)
 {
     static const struct test tests[] = {
-        TEST(layout_ignores_the_input_spacing),
-        TEST(formatting_twice_changes_nothing),
-        TEST(a_syntax_error_fails),
+        TEST(layout_ignores_the_input_spacing),   TEST(formatting_twice_changes_nothing),
+        TEST(an_ignore_comment_keeps_its_tokens), TEST(a_syntax_error_fails),
         TEST(changed_tokens_are_noticed),
     };
     return RUN_TESTS("format", tests);

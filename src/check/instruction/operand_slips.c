@@ -229,7 +229,10 @@ static bool suits_other_width(const struct case_at_hand *slip)
         const struct signature *other = edit.new ? try_neighbour(slip, &edit) : NULL;
         if (!other)
             continue;
-        advise(slip, arena_printf(&slip->unit->arena, "these operands fit %s", other->mnemonic),
+        advise(slip,
+               arena_printf(&slip->unit->arena,
+                            "these operands fit %s; %s needs registers of %u bits", other->mnemonic,
+                            slip->nearest->mnemonic, type_bits(written)),
                slip->instruction->mnemonic_span, other->mnemonic, FIX_GUESS);
         return true;
     }

@@ -28,8 +28,10 @@ static void print_statement(struct ast_printer *printer, const struct statement 
     } else if (statement->kind == STATEMENT_LABEL) {
         print_binding(printer, statement->label.binding, statement->label.name);
         buffer_putc(printer->out, ':');
-    } else {
+    } else if (statement->kind == STATEMENT_DIRECTIVE) {
         print_directive(printer, statement->directive);
+    } else {
+        buffer_putc(printer->out, statement->kind == STATEMENT_OPEN ? '{' : '}');
     }
 }
 
@@ -144,10 +146,16 @@ static void hide_name(struct listing *listing, uint32_t index, bool hides_symbol
     if (is_local && binding->kind == SYMBOL_REGISTER) {
         add_alias(listing, register_stem(binding), NO_INDEX);
     } else if (debug_number) {
-        add_alias(listing, printer->debug_stem, debug_number - 1);
+        add_alias(
+            listing,
+            arena_printf(&printer->unit->arena, "%s%u", printer->debug_stem, debug_number - 1),
+            NO_INDEX);
     } else if (is_local && hides_symbols && !map_get(&listing->pinned, name_key(symbol->name)) &&
                (!symbol->variable || is_private(symbol->declaration, symbol->variable))) {
         add_alias(listing, "?", NO_INDEX);
+    } else if (is_local && binding->member == NO_INDEX) {
+        /* The name stays, and is paired like a hidden one, since two scopes may each have it. */
+        add_alias(listing, name_text(&printer->unit->names, symbol->name), NO_INDEX);
     } else {
         add_alias(listing, NULL, 0);
     }
@@ -166,10 +174,11 @@ static void make_anonymous(struct listing *listing, uint64_t key)
     }
 }
 
+/* What a name in an initializer means shows only in the braces and the order of declarations. */
 static void list_body(struct listing *listing, bool hides_symbols)
 {
     const struct function *function = listing->function;
-    bool *named = find_named_bindings(listing->text.job, function);
+    bool *named = find_needed_bindings(listing->version->unit, function);
     for (uint32_t i = 0; i < function->statement_count; i++) {
         const struct statement *statement = &function->statements[i];
         if (statement->kind == STATEMENT_DECLARATION &&
@@ -178,17 +187,19 @@ static void list_body(struct listing *listing, bool hides_symbols)
                  variable = variable->next)
                 if (hides_symbols && is_private(statement->declaration, variable))
                     make_anonymous(listing, address_key(variable));
-            add_variables(listing, &listing->unordered, statement->declaration);
+            add_variables(listing, hides_symbols ? &listing->unordered : &listing->ordered,
+                          statement->declaration);
         } else if (statement->kind == STATEMENT_LABEL) {
             uint32_t binding = statement->label.binding;
             const struct alias *alias = &listing->printer.aliases.items[binding];
-            if (named[binding] || alias->number != NO_INDEX)
+            if (named[binding] || alias->stem[0] != '?')
                 add_statement(listing, statement);
         } else if (statement->kind == STATEMENT_DIRECTIVE) {
             if (statement->directive->label.name.stem)
                 make_anonymous(listing, address_key(statement->directive));
             add_statement(listing, statement);
-        } else if (statement->kind == STATEMENT_INSTRUCTION) {
+        } else if (statement->kind == STATEMENT_INSTRUCTION ||
+                   (!hides_symbols && statement->kind != STATEMENT_DECLARATION)) {
             add_statement(listing, statement);
         }
     }

@@ -3,13 +3,15 @@
 /* Deeper nesting is not indented further, which keeps the output linear in the input. */
 enum { DEEPEST_LEVEL = 12 };
 
-void printer_open(struct printer *printer, const struct unit *unit, struct buffer *out)
+void printer_open(struct printer *printer, struct unit *unit, struct buffer *out)
 {
-    *printer = (struct printer){.unit = unit,
-                                .text = unit->source.text,
-                                .out = out,
-                                .position = text_start(&unit->source),
-                                .line_start = out->length};
+    *printer =
+        (struct printer){.unit = unit,
+                         .text = unit->source.text,
+                         .out = out,
+                         .position = text_start(&unit->source),
+                         .has_ignores = has_line_ignores(&unit->diagnostics.ignores, &unit->source),
+                         .line_start = out->length};
     token_stream_open(&printer->stream, &unit->source);
 }
 
@@ -209,8 +211,32 @@ static void print_space_after_comma(struct printer *printer)
     buffer_putc(printer->out, ' ');
 }
 
+static bool is_ignoring(const struct printer *printer, uint32_t offset)
+{
+    return is_line_ignoring(&printer->unit->diagnostics.ignores, &printer->unit->source, offset);
+}
+
+/* An ignore comment is about a line, so that line must keep just the tokens that it has. True if
+ * the token continues such a line. */
+static bool keep_ignoring_line(struct printer *printer, struct token token)
+{
+    uint32_t gap = printer->previous.span.end;
+    if (!gap || !(is_ignoring(printer, gap - 1) || is_ignoring(printer, token.span.begin)))
+        return false;
+    if (memchr(printer->text + gap, '\n', token.span.begin - gap)) {
+        printer->must_end |= !printer->after_own_comment;
+        return false;
+    }
+    if (!is_one_of(punctuation_of(printer, token), ",;)]") &&
+        (printer->wants_line || printer->after_comment || needs_space(printer, token)))
+        buffer_putc(printer->out, ' ');
+    return true;
+}
+
 static void separate(struct printer *printer, struct token token)
 {
+    if (printer->has_ignores && keep_ignoring_line(printer, token))
+        return;
     bool may_break = printer->wants_line || printer->after_comment;
     unsigned newlines = may_break ? newlines_before(printer, token.span.begin) : 0;
     bool shares_comment_line = printer->after_own_comment && !newlines && !printer->closes;
@@ -252,7 +278,7 @@ void print_token(struct printer *printer)
 
 void print_numbers(struct printer *printer)
 {
-    if (punctuation_of(printer, printer->previous) != ',')
+    if (punctuation_of(printer, printer->previous) != ',' || printer->has_ignores)
         return;
     struct buffer *out = printer->out;
     for (struct span number; number_before_comma(printer->text, printer->position, &number);) {
@@ -339,7 +365,7 @@ static bool print_plain(struct printer *printer, const struct statement *stateme
 
 void print_instruction(struct printer *printer, const struct statement *statement)
 {
-    if (print_plain(printer, statement))
+    if (!printer->has_ignores && print_plain(printer, statement))
         return;
     printer->mnemonic = statement->instruction.mnemonic_span;
     print_through(printer, statement->span.end);

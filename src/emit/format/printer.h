@@ -13,11 +13,12 @@ enum { LINE_WIDTH = 100, INDENT_WIDTH = 4 };
 enum blank { BLANK_NEVER, BLANK_AS_WRITTEN, BLANK_ALWAYS };
 
 struct printer {
-    const struct unit *unit;
+    struct unit *unit;
     const char *text;
     struct buffer *out;
     struct token_stream stream;
     uint32_t position; /* everything before it is printed */
+    bool has_ignores;  /* some line is under a "ptxkit: ignore" comment */
 
     /* The line asked for. Comments that come first take `comment_level`. */
     bool wants_line;
@@ -36,7 +37,7 @@ struct printer {
     struct span mnemonic; /* empty outside an instruction */
 };
 
-void printer_open(struct printer *printer, const struct unit *unit, struct buffer *out);
+void printer_open(struct printer *printer, struct unit *unit, struct buffer *out);
 
 /* Prints the comments that are left. */
 void printer_close(struct printer *printer);
