@@ -10,6 +10,12 @@ const struct output_format *choose_format(const char *name)
     return formats[choose("--format", name, names)];
 }
 
+/* json_dumpf locks the stream for every token. print_output notices a failure. */
+static int put_piece(const char *text, size_t length, void *stream)
+{
+    return fwrite_unlocked(text, 1, length, stream) == length ? 0 : -1;
+}
+
 void print_document(const struct output_format *format, json_t *records, const struct tally *total,
                     enum status status)
 {
@@ -21,7 +27,7 @@ void print_document(const struct output_format *format, json_t *records, const s
     if (setjmp(job.escape) != 0)
         die("%s", job.reason);
     json_t *document = format->wrap(&job, records ? records : json_array(), total, status);
-    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    json_dump_callback(document, put_piece, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     print_output("\n", 1);
     json_decref(document);
     job_release(&job);
@@ -31,9 +37,12 @@ json_t *json_text(struct job *job, const char *text)
 {
     if (!text)
         return json_null();
+    json_t *string = json_string(text);
+    if (string)
+        return string;
     struct buffer valid = {.job = job};
     append_valid_utf8(&valid, text, strlen(text));
-    json_t *string = json_string(buffer_string(&valid));
+    string = json_string(buffer_string(&valid));
     job_free(job, valid.text);
     return string;
 }

@@ -10,12 +10,13 @@
 static const char schema[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-enum { STRETCH = 128 };
+enum { STRETCH = 32 };
 
 struct writer {
     struct unit *unit;
     /* For each STRETCH bytes, the characters before it, so that a long line is not read again. */
     uint32_t *characters;
+    json_t *artifact; /* shared by all its locations */
 };
 
 /* A lone brace would start a placeholder (3.11.5). */
@@ -91,22 +92,15 @@ static json_t *region_of(const struct writer *writer, struct span span)
                      (int)begin.column, "endLine", (int)end.line, "endColumn", (int)end.column);
 }
 
-static json_t *physical_location(struct job *job, const char *path, json_t *region)
+static json_t *physical_location(json_t *artifact, json_t *region)
 {
-    return json_pack("{s{so so}}", "physicalLocation", "artifactLocation", artifact_of(job, path),
-                     "region", region);
+    return json_pack("{s{so so}}", "physicalLocation", "artifactLocation", artifact, "region",
+                     region);
 }
 
 static json_t *location_of(const struct writer *writer, struct span span)
 {
-    struct unit *unit = writer->unit;
-    json_t *location = physical_location(unit->job, unit->source.path, region_of(writer, span));
-    const char *function = origin_at(unit, span.begin).function;
-    if (function)
-        json_object_set_new(
-            location, "logicalLocations",
-            json_pack("[{so ss}]", "name", json_text(unit->job, function), "kind", "function"));
-    return location;
+    return physical_location(json_incref(writer->artifact), region_of(writer, span));
 }
 
 static void relate(struct job *job, json_t *related, json_t *location, const char *message)
@@ -124,7 +118,7 @@ static void relate_source(struct job *job, json_t *related, struct source_place 
     json_t *region = json_pack("{sI}", "startLine", (json_int_t)place.line);
     if (place.column)
         json_object_set_new(region, "startColumn", json_integer(place.column));
-    relate(job, related, physical_location(job, place.file, region), message);
+    relate(job, related, physical_location(artifact_of(job, place.file), region), message);
 }
 
 static void relate_origin(struct unit *unit, json_t *related, struct span span)
@@ -155,16 +149,22 @@ static json_t *fixes_of(const struct writer *writer, const struct fix *fix)
         json_pack("{so s{so}}", "deletedRegion", region_of(writer, fix->span), "insertedContent",
                   "text", json_text(unit->job, fix->replacement));
     return json_pack("[{s[{so s[o]}]}]", "artifactChanges", "artifactLocation",
-                     artifact_of(unit->job, unit->source.path), "replacements", replacement);
+                     json_incref(writer->artifact), "replacements", replacement);
 }
 
 static json_t *result_of(const struct writer *writer, const struct diagnostic *diagnostic)
 {
-    json_t *result = json_pack("{ss ss so s[o] s{ss}}", "ruleId", rule_info(diagnostic->rule)->name,
-                               "level", severity_name(diagnostic->severity), "message",
-                               message_of(writer->unit->job, diagnostic->message, diagnostic->help),
-                               "locations", location_of(writer, diagnostic->span),
-                               "partialFingerprints", "statementHash/v1", diagnostic->fingerprint);
+    json_t *location = location_of(writer, diagnostic->span);
+    json_t *result =
+        json_pack("{ss ss so s[o] s{ss}}", "ruleId", rule_info(diagnostic->rule)->name, "level",
+                  severity_name(diagnostic->severity), "message",
+                  message_of(writer->unit->job, diagnostic->message, diagnostic->help), "locations",
+                  location, "partialFingerprints", "statementHash/v1", diagnostic->fingerprint);
+    const char *function = origin_at(writer->unit, diagnostic->span.begin).function;
+    if (function)
+        json_object_set_new(location, "logicalLocations",
+                            json_pack("[{so ss}]", "name", json_text(writer->unit->job, function),
+                                      "kind", "function"));
     json_t *related = related_locations(writer, diagnostic);
     if (json_array_size(related))
         json_object_set(result, "relatedLocations", related);
@@ -176,10 +176,12 @@ static json_t *result_of(const struct writer *writer, const struct diagnostic *d
 
 static void add(struct task *task, struct unit *unit)
 {
-    struct writer writer = {unit, index_characters(&unit->source)};
+    struct writer writer = {unit, index_characters(&unit->source),
+                            artifact_of(unit->job, unit->source.path)};
     set_fingerprints(unit);
     for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++)
         json_array_append_new(task->records, result_of(&writer, unit->diagnostics.shown.items[i]));
+    json_decref(writer.artifact);
 }
 
 /* Code scanning services show this beside each alert. */
