@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	src/check/instruction/address_operands.c \
 	src/check/instruction/addresses.c \
 	src/check/instruction/bases.c \
 	src/check/instruction/bases.h \
@@ -10,6 +11,7 @@ libcore_la_SOURCES += \
 	src/check/instruction/checks_texture.c \
 	src/check/instruction/checks_video.c \
 	src/check/instruction/complaints.h \
+	src/check/instruction/fitting.h \
 	src/check/instruction/in_module.h \
 	src/check/instruction/inquiry.c src/check/instruction/inquiry.h \
 	src/check/instruction/instruction.c \
@@ -22,5 +24,6 @@ libcore_la_SOURCES += \
 	src/check/instruction/operand_slips.c \
 	src/check/instruction/operands.c \
 	src/check/instruction/operands.h \
+	src/check/instruction/vector_operands.c \
 	src/check/instruction/signature_complaints.c \
 	src/check/instruction/spelling_complaints.c
