@@ -123,7 +123,7 @@ static int64_t number_in(enum modifier word, char letter)
     return 0;
 }
 
-static int64_t calculate(enum operation operation, int64_t a, int64_t b)
+static int64_t calculate(enum expression_kind operation, int64_t a, int64_t b)
 {
     switch (operation) {
     case EXPR_LESS:

@@ -94,4 +94,11 @@ check_PROGRAMS += testsuite/unit/isa
 TESTS += testsuite/unit/isa
 testsuite_unit_isa_SOURCES = testsuite/unit/isa.c $(UNIT_SOURCES)
 testsuite_unit_isa_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += testsuite/unit/decode
+TESTS += testsuite/unit/decode
+testsuite_unit_decode_SOURCES = testsuite/unit/decode.c $(UNIT_SOURCES)
+testsuite_unit_decode_LDADD = $(UNIT_LIBS)
 endif
+
+TESTS += testsuite/scripts/table-compiler.sh

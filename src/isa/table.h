@@ -12,7 +12,7 @@ struct rows {
     uint16_t first, count;
 };
 
-enum __attribute__((packed)) operation {
+enum __attribute__((packed)) expression_kind {
     EXPR_NONE,
     EXPR_NUMBER, /* value */
     EXPR_WORD,   /* value: a modifier */
@@ -49,7 +49,7 @@ enum __attribute__((packed)) operation {
 };
 
 struct expression {
-    enum operation operation;
+    enum expression_kind operation;
     bool uses_platform;
     uint16_t operands[3];
     int64_t value;

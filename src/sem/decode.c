@@ -60,32 +60,18 @@ static uint64_t double_as_single(uint64_t bits)
     return result;
 }
 
-static uint64_t single_as_double(uint32_t bits)
-{
-    float narrow;
-    memcpy(&narrow, &bits, sizeof narrow);
-    double wide = narrow;
-    uint64_t result;
-    memcpy(&result, &wide, sizeof result);
-    return result;
-}
-
+/* ptxas converts a double for an .f32 operand, and otherwise keeps the bits as they are: as an
+ * .f64, 0f3F800000 is not 1.0. */
 static uint64_t literal_bits(struct decoder *decoder, const struct operand *literal, enum type type)
 {
     unsigned width = type_bits(type);
-    if (literal->kind == OPERAND_INTEGER) {
-        if (type == TYPE_pred)
-            return literal->bits != 0;
-        return width < 64 ? literal->bits & ((UINT64_C(1) << width) - 1) : literal->bits;
-    }
-    if (width == 32)
-        return literal->kind == OPERAND_F32 ? literal->bits : double_as_single(literal->bits);
-    if (width == 64 && literal->kind == OPERAND_F64)
-        return literal->bits;
-    if (type == TYPE_f64)
-        return single_as_double((uint32_t)literal->bits);
-    refuse(decoder, "a floating-point constant stands for a value of another width");
-    return 0;
+    if (type == TYPE_pred)
+        return literal->bits != 0;
+    if (type == TYPE_f32 && literal->kind == OPERAND_F64)
+        return double_as_single(literal->bits);
+    if (literal->kind == OPERAND_INTEGER ? type_class(type) == CLASS_FLOAT : width < 32)
+        refuse(decoder, "a constant is not of its operand's type");
+    return width < 64 ? literal->bits & ((UINT64_C(1) << width) - 1) : literal->bits;
 }
 
 static void take_selector(struct term *term, const char *text, bool of_vector)
@@ -121,7 +107,7 @@ static void add_element(struct decoder *decoder, const struct operand *element, 
 {
     const struct operand *array = &element->items[0], *index = &element->items[1];
     const struct binding *binding = &decoder->bindings[array->binding];
-    uint32_t scale = type_bits(binding->type) / 8 * (binding->vector ? binding->vector : 1U);
+    uint32_t scale = type_bits(binding->type) / 8; /* even in an array of vectors */
     uint64_t constant = index->kind == OPERAND_NAME ? 0 : index->bits;
     add_named(decoder, array, type)->bits = constant * scale;
     if (!operand_has_name(index))

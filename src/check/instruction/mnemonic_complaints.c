@@ -40,7 +40,7 @@ static bool complain_about_bytes(struct inquiry *inquiry)
 
 static bool is_plain_list(uint16_t expression)
 {
-    enum operation operation = table_expressions[expression].operation;
+    enum expression_kind operation = table_expressions[expression].operation;
     return operation == EXPR_WORD || operation == EXPR_LIST;
 }
 

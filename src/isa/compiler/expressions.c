@@ -4,7 +4,7 @@
 
 struct spelling {
     const char *text;
-    enum operation operation;
+    enum expression_kind operation;
     unsigned rank; /* an operator's precedence, or a function's number of arguments */
 };
 
@@ -56,13 +56,13 @@ static uint16_t add_expression(struct compiler *compiler, struct expression new)
     return row_index(compiler, compiler->expressions.count - 1);
 }
 
-static uint16_t leaf(struct compiler *compiler, enum operation operation, int64_t value)
+static uint16_t leaf(struct compiler *compiler, enum expression_kind operation, int64_t value)
 {
     return add_expression(compiler, (struct expression){.operation = operation, .value = value});
 }
 
-static uint16_t node(struct compiler *compiler, enum operation operation, uint16_t a, uint16_t b,
-                     uint16_t c)
+static uint16_t node(struct compiler *compiler, enum expression_kind operation, uint16_t a,
+                     uint16_t b, uint16_t c)
 {
     return add_expression(compiler,
                           (struct expression){.operation = operation, .operands = {a, b, c}});
