@@ -40,6 +40,8 @@ static uint64_t last_input(const struct scalars *x)
 /* GPUs do not flush on the way to .f16, whatever the manual says. */
 static bool flushes_source(const struct scalars *x)
 {
+    if (is_written(x, MOD_scaled_n1_ue8m0))
+        return true;
     return x->options.ftz && x->types[0] == TYPE_f32 && x->result_type != TYPE_f16;
 }
 
@@ -50,7 +52,7 @@ static double source_value(const struct scalars *x)
     enum type type = x->types[0];
     uint64_t bits = flushes_source(x) ? flush_subnormal(type, source_bits(x)) : source_bits(x);
     double value = is_fixed_point(x, 1) ? (double)(int64_t)bits / S2F6_ONE : real_value(type, bits);
-    if (!is_written(x, MOD_scaled_n2_ue8m0))
+    if (!argument_of(x->decoded, ROLE_scale))
         return value;
     double scale = real_value(TYPE_ue8m0, last_input(x));
     return type_bits(x->result_type) < x->bits ? value / scale : value * scale;
@@ -77,6 +79,8 @@ static uint64_t finish(const struct scalars *x, struct real value)
     uint64_t bits = round_real(type, value, rule);
     if (x->options.ftz && type == TYPE_f32)
         bits = flush_subnormal(type, bits);
+    if (is_written(x, MOD_pzo) && real_value(type, bits) == 0)
+        return 0;
     return clamp_real(type, bits, &x->options);
 }
 

@@ -24,6 +24,7 @@ static const struct format formats[TYPE_COUNT] = {
     [TYPE_e3m2] = {3, 2, .top = TOP_NUMBERS},
     [TYPE_e2m3] = {2, 3, .top = TOP_NUMBERS},
     [TYPE_e2m1] = {2, 1, .top = TOP_NUMBERS},
+    [TYPE_ue5m3] = {5, 3, .top = TOP_ONE_NAN, .is_unsigned = true},
     [TYPE_ue4m3] = {4, 3, .top = TOP_ONE_NAN, .is_unsigned = true},
     [TYPE_ue8m0] = {8, 0, .top = TOP_ONE_NAN, .is_unsigned = true, .lacks_zero = true},
 };
@@ -38,7 +39,8 @@ static const struct packing packings[TYPE_COUNT] = {
     [TYPE_e2m3x2] = {TYPE_e2m3, 2, 8},   [TYPE_e2m3x4] = {TYPE_e2m3, 4, 8},
     [TYPE_e3m2x2] = {TYPE_e3m2, 2, 8},   [TYPE_e3m2x4] = {TYPE_e3m2, 4, 8},
     [TYPE_e2m1x2] = {TYPE_e2m1, 2, 4},   [TYPE_e2m1x4] = {TYPE_e2m1, 4, 4},
-    [TYPE_ue8m0x2] = {TYPE_ue8m0, 2, 8},
+    [TYPE_ue8m0x2] = {TYPE_ue8m0, 2, 8}, [TYPE_ue8m0x4] = {TYPE_ue8m0, 4, 8},
+    [TYPE_ue5m3x2] = {TYPE_ue5m3, 2, 8}, [TYPE_e2m1p4x4] = {TYPE_e2m1, 4, 8},
 };
 
 struct packing packing_of(enum type type)

@@ -43,6 +43,14 @@ static uint64_t multiply_add(struct scalars *x)
     return sum(x, multiply(x), x->c, carry_or(x, false));
 }
 
+static uint64_t carryless_multiply_add(struct scalars *x)
+{
+    uint128 product = 0;
+    for (unsigned i = 0; i < 64; i++)
+        product ^= x->a >> i & 1 ? (uint128)x->b << i : 0;
+    return (uint64_t)(x->options.part == PART_HIGH ? product >> 64 : product) ^ x->c;
+}
+
 static uint64_t multiply24(struct scalars *x)
 {
     int64_t product = (int64_t)(extend(x->a, 24, x->is_signed) * extend(x->b, 24, x->is_signed));
@@ -105,6 +113,7 @@ scalar_function *integer_meaning(enum action action)
         [ACTION_sub] = subtract,
         [ACTION_mul] = multiply,
         [ACTION_mad] = multiply_add,
+        [ACTION_clmad] = carryless_multiply_add,
         [ACTION_mul24] = multiply24,
         [ACTION_mad24] = multiply24_add,
         [ACTION_sad] = add_difference,

@@ -53,12 +53,19 @@ static double input(const struct scalars *x, unsigned i)
     return is_other_half ? real_value(result, real_bits(result, value)) : value;
 }
 
+/* A sum of .f32 that is narrowed is cut off, even with no .rz written. */
+static enum rounding rounding_of(const struct scalars *x)
+{
+    return x->types[0] == TYPE_f32 && type_bits(x->result_type) == 16 ? ROUND_ZERO
+                                                                      : x->options.rounding;
+}
+
 static uint64_t finish(const struct scalars *x, struct real value)
 {
     enum type type = x->result_type;
     if (value.kind == REAL_NAN && type == TYPE_f64)
         return propagate_nan(x->in, x->decoded->input_count);
-    struct rounding_rule rule = {.mode = x->options.rounding, .satfinite = x->options.satfinite};
+    struct rounding_rule rule = {.mode = rounding_of(x), .satfinite = x->options.satfinite};
     return clamp_real(type, flushed(x, type, round_real(type, value, rule)), &x->options);
 }
 

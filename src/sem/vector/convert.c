@@ -166,7 +166,7 @@ compute_function *choose_convert(struct operation *operation)
 {
     const struct decoded *decoded = operation->decoded;
     enum type to = decoded->outputs->type, from = decoded->inputs->type;
-    if (decoded->action != ACTION_convert)
+    if (decoded->action != ACTION_convert || has_modifier(decoded->signature, MOD_pzo))
         return NULL;
     if (decoded->options.to_integer)
         return from == TYPE_f32 ? to_whole(operation, to) : NULL;

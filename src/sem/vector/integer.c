@@ -69,14 +69,19 @@ EXTREME(s64)
 /* Vectors have no integer division, but that of doubles is exact enough for 32 bits. */
 static ALWAYS_INLINE uint32_t unsigned_quotient(uint32_t a, uint32_t b)
 {
-    uint32_t by_two_or_more = (uint32_t)(int32_t)((double)a / (b < 2 ? 2 : b));
+    uint32_t by_two_or_more = (uint32_t)(int32_t)((double)a / (b | (uint32_t)(b < 2) << 1));
     return blend(b == 1, a, by_two_or_more);
+}
+
+/* Negates the value if `sign` is negative. */
+static ALWAYS_INLINE uint32_t with_sign_of(uint32_t sign, uint32_t value)
+{
+    return blend(sign >> 31, -value, value);
 }
 
 static ALWAYS_INLINE uint32_t signed_quotient(uint32_t a, uint32_t b)
 {
-    uint32_t size = unsigned_quotient(a >> 31 ? -a : a, b >> 31 ? -b : b);
-    return (a ^ b) >> 31 ? -size : size;
+    return with_sign_of(a ^ b, unsigned_quotient(with_sign_of(a, a), with_sign_of(b, b)));
 }
 
 BINARY(divide_u32, u32, u32, u32, blend(b, unsigned_quotient(a, b), UINT32_MAX))
