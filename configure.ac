@@ -35,6 +35,8 @@ AC_SEARCH_LIBS([fts_open], [fts], [], [AC_MSG_ERROR([fts is missing])])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CUNIT], [cunit], [have_cunit=yes], [have_cunit=no])
 AM_CONDITIONAL([HAVE_CUNIT], [test "$have_cunit" = yes])
+PKG_CHECK_MODULES([MPFR], [mpfr >= 4 gmp], [have_mpfr=yes], [have_mpfr=no])
+AM_CONDITIONAL([HAVE_MPFR], [test "$have_mpfr" = yes])
 
 WARNING_CFLAGS="-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
