@@ -1,3 +1,31 @@
-libcore_la_SOURCES += \
+EXTRA_DIST += \
+	src/run/tensor/box.c \
+	src/run/tensor/box.h \
+	src/run/tensor/bulk.c \
+	src/run/tensor/bulk.h \
+	src/run/tensor/bulk_copy.c \
+	src/run/tensor/handlers.c \
+	src/run/tensor/handlers.h \
+	src/run/tensor/map_steps.c \
+	src/run/tensor/map_steps.h \
+	src/run/tensor/matrix_moves.c \
+	src/run/tensor/mma.c \
+	src/run/tensor/operands.c \
+	src/run/tensor/register_pool.c \
+	src/run/tensor/shared_matrix.c \
+	src/run/tensor/shared_matrix.h \
+	src/run/tensor/state.h \
+	src/run/tensor/tensor_copy.c \
 	src/run/tensor/tensor_map.c \
-	src/run/tensor/tensor_map.h
+	src/run/tensor/tensor_map.h \
+	src/run/tensor/tmem.c \
+	src/run/tensor/tmem.h \
+	src/run/tensor/tmem_allocation.c \
+	src/run/tensor/tmem_mma.c \
+	src/run/tensor/tmem_moves.c \
+	src/run/tensor/unset_cells.c \
+	src/run/tensor/unset_cells.h \
+	src/run/tensor/wgmma.c \
+	src/run/tensor/wgmma_order.c \
+	src/run/tensor/wgmma_order.h \
+	src/run/tensor/wmma_moves.c
