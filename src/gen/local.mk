@@ -49,7 +49,8 @@ testsuite_unit_gen_LDADD = $(UNIT_LIBS)
 # Each value test is linked twice: with the evaluator, and with the CUDA driver.
 GEN_EVALUATOR = testsuite/gen/machine.h testsuite/gen/evaluator.c \
 	testsuite/gen/semantics.c testsuite/gen/semantics.h $(UNIT_SOURCES)
-GEN_GPU = testsuite/gen/machine.h testsuite/gen/gpu.c $(UNIT_SOURCES)
+GEN_GPU = testsuite/gen/machine.h testsuite/gen/gpu.c testsuite/cuda.c testsuite/cuda.h \
+	$(UNIT_SOURCES)
 GEN_HOST = testsuite/gen/host.c testsuite/gen/host.h
 GEN_TESTS = testsuite/gen/conversions testsuite/gen/operations testsuite/gen/programs \
 	testsuite/gen/conversions-gpu testsuite/gen/operations-gpu testsuite/gen/programs-gpu

@@ -1,71 +1,23 @@
-/* Runs a module's printed text on a real GPU. The CUDA driver is found when the test runs, so
- * building needs no toolkit. */
+/* Runs a module's printed text on a real GPU. */
 #include "emit/normalize.h"
+#include "testsuite/cuda.h"
 #include "testsuite/gen/machine.h"
 
-#include <dlfcn.h>
-
-enum { COMPUTE_CAPABILITY_MAJOR = 75, COMPUTE_CAPABILITY_MINOR = 76 };
 enum { MAX_INPUTS = 1 << 16, BLOCK_SIZE = 256 };
 
-/* cuda.h's handles are opaque pointers, and its device addresses 64-bit numbers. */
-#define DRIVER_FUNCTIONS(X)                                                                        \
-    X(cuInit, unsigned)                                                                            \
-    X(cuDeviceGet, int *, int)                                                                     \
-    X(cuDeviceGetAttribute, int *, int, int)                                                       \
-    X(cuDevicePrimaryCtxRetain, void **, int)                                                      \
-    X(cuCtxSetCurrent, void *)                                                                     \
-    X(cuModuleLoadData, void **, const void *)                                                     \
-    X(cuModuleUnload, void *)                                                                      \
-    X(cuModuleGetFunction, void **, void *, const char *)                                          \
-    X(cuMemAlloc_v2, uint64_t *, size_t)                                                           \
-    X(cuMemcpyHtoD_v2, uint64_t, const void *, size_t)                                             \
-    X(cuMemcpyDtoH_v2, void *, uint64_t, size_t)                                                   \
-    X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,          \
-      unsigned, void *, void **, void **)
-
 static struct {
-#define X(name, ...) int (*name)(__VA_ARGS__); /* NOLINT(bugprone-macro-parentheses) */
-    DRIVER_FUNCTIONS(X)
-#undef X
-    unsigned sm;
+    struct cuda cuda;
     uint64_t in, out;
     void *module;
     struct job *job;
 } driver;
 
-#define DRIVE(name, ...) require(driver.name(__VA_ARGS__), #name)
-
-static void require(int status, const char *name)
-{
-    if (status)
-        job_abort(driver.job, JOB_LIMIT, "%s failed with CUDA error %d", name, status);
-}
-
-static bool open_driver(void)
-{
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    bool is_complete = library;
-#define X(name, ...) is_complete = is_complete && (*(void **)&driver.name = dlsym(library, #name));
-    DRIVER_FUNCTIONS(X)
-#undef X
-    return is_complete;
-}
+#define DRIVE(name, ...) CUDA_CALL(driver.job, driver.cuda, name, __VA_ARGS__)
 
 bool machine_start(void)
 {
-    int device, major, minor;
-    void *context;
-    if (!open_driver() || driver.cuInit(0) || driver.cuDeviceGet(&device, 0) ||
-        driver.cuDeviceGetAttribute(&major, COMPUTE_CAPABILITY_MAJOR, device) ||
-        driver.cuDeviceGetAttribute(&minor, COMPUTE_CAPABILITY_MINOR, device) ||
-        driver.cuDevicePrimaryCtxRetain(&context, device) || driver.cuCtxSetCurrent(context) ||
-        driver.cuMemAlloc_v2(&driver.in, MAX_INPUTS * sizeof(uint64_t)) ||
-        driver.cuMemAlloc_v2(&driver.out, MAX_INPUTS * sizeof(uint64_t))) {
-        puts("SKIP: there is no CUDA driver with a usable GPU");
+    if (!cuda_open(&driver.cuda))
         return false;
-    }
-    driver.sm = (unsigned)(10 * major + minor);
     if (!machine_runs(target_named(GEN_DEFAULT_ARCH)))
         puts("SKIP: the GPU is older than " GEN_DEFAULT_ARCH);
     return machine_runs(target_named(GEN_DEFAULT_ARCH));
@@ -73,7 +25,7 @@ bool machine_start(void)
 
 bool machine_runs(const struct target *target)
 {
-    return target->number <= driver.sm;
+    return target->number <= driver.cuda.sm;
 }
 
 /* Declares a parameter like the given one, and gives the type that moves it whole. */
@@ -112,6 +64,10 @@ void machine_load(struct unit *unit, const struct module *module)
     normalize_module(unit, module, &(struct normalize_options){0}, &text);
     if (!unit->source.length) /* a conversion, which has no IR */
         append_mapper(unit, module->items.items[module->items.count - 1].function, &text);
+    if (!driver.in) {
+        DRIVE(cuMemAlloc_v2, &driver.in, MAX_INPUTS * sizeof(uint64_t));
+        DRIVE(cuMemAlloc_v2, &driver.out, MAX_INPUTS * sizeof(uint64_t));
+    }
     if (driver.module)
         DRIVE(cuModuleUnload, driver.module);
     driver.module = NULL;

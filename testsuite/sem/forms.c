@@ -142,14 +142,24 @@ void declare_case_registers(struct buffer *text)
         buffer_printf(text, ".reg .b%u %%b%u_<%d>;\n", bits, bits, REGISTER_COUNT);
 }
 
+static const char *first_error(const struct unit *unit)
+{
+    for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++)
+        if (unit->diagnostics.shown.items[i]->severity == SEVERITY_ERROR)
+            return unit->diagnostics.shown.items[i]->message;
+    return "too much";
+}
+
 static const struct function *checked_function(struct unit *unit, const struct platform *platform)
 {
-    struct check_options options = {
-        .arch = platform->target, .dialect = platform->dialect, .is_fragment = true};
+    struct check_options options = {.arch = platform->target,
+                                    .dialect = platform->dialect,
+                                    .release = platform->release,
+                                    .is_fragment = true};
     struct module module = check_source_whole(unit, &options);
-    const struct function *function = module.items.items[module.items.count - 1].function;
-    CU_ASSERT_EQUAL(unit->diagnostics.errors, 0);
-    return function;
+    if (unit->diagnostics.errors)
+        job_abort(test_job(), JOB_LIMIT, "the checker says: %s", first_error(unit));
+    return module.items.items[module.items.count - 1].function;
 }
 
 struct case_list list_cases(const struct case_request *request)
@@ -172,8 +182,7 @@ struct case_list list_cases(const struct case_request *request)
             continue;
         const char *start = lister.text.text + statement->span.begin;
         struct statement_case next = {.text = arena_string(arena, start, strcspn(start, "\n"))};
-        if (!statement->instruction.signature)
-            job_abort(test_job(), JOB_LIMIT, "the checker refuses %s", next.text);
+
         decode(arena, &unit->names, function, &statement->instruction, &next.decoded);
         *VECTOR_PUSH(test_job(), list.cases) = next;
     }

@@ -49,11 +49,6 @@ static bool is_neutral(const struct signature *signature, enum modifier modifier
     return false;
 }
 
-static bool is_computed(enum action action)
-{
-    return is_lane_action(action) || (action >= ACTION_shuffle && action <= ACTION_active_mask);
-}
-
 /* The statements of one form of the table. Results are computed only when they are asked for. */
 struct family {
     const struct statement_case *cases;

@@ -7,6 +7,17 @@
 
 enum { MAX_WORDS = 4 };
 
+/* The actions of compute_warp. */
+static inline bool is_exchange(enum action action)
+{
+    return action >= ACTION_shuffle && action <= ACTION_active_mask;
+}
+
+static inline bool is_computed(enum action action)
+{
+    return is_lane_action(action) || is_exchange(action);
+}
+
 struct warp_values {
     struct lanes out[MAX_OUTPUTS][MAX_WORDS], in[MAX_INPUTS][MAX_WORDS];
 };

@@ -135,11 +135,6 @@ static bool exchange_is_right(const struct decoded *decoded, uint64_t seed)
     return true;
 }
 
-static bool is_exchange(enum action action)
-{
-    return action >= ACTION_shuffle && action <= ACTION_active_mask;
-}
-
 static void every_exchange_is_right_among_any_members(void)
 {
     struct case_list list = list_cases(&(struct case_request){.wants = is_exchange});
