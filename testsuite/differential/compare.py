@@ -16,7 +16,7 @@ import time
 
 sys.dont_write_bytecode = True
 from edits import Editor
-from judges import Case, Ptxkit, References
+from judges import NEWEST_ISA, Case, Ptxkit, References
 
 MODERN = ("sm_90a", "sm_100a", "sm_103a", "sm_107a", "sm_120a")
 SAMPLER = re.compile(r"\[%\w+, %\w+, ")
@@ -41,7 +41,7 @@ def pick_platform(chance, versions, targets, newest, oldest, excluded, at_edges)
 
 
 def generate(options, newest):
-    """`newest` lists the newest ISA version of each reference."""
+    """Most statements get one of the ISA versions in `newest`."""
     command = [options.generator, *map(str, (options.seed, options.count * 3 // 2, round(10 * options.since))), *options.opcodes]
     versions, targets, modifiers, *rows = subprocess.check_output(command, text=True).splitlines()
     versions = [int(word) for word in versions.split()]
@@ -95,15 +95,17 @@ def main():
     parser.add_argument("--quick", action="store_true", help="only the newest versions and a few targets, for fewer runs of ptxas")
     parser.add_argument("--compile", action="store_true", help="also compile all that both accept (slow)")
     parser.add_argument("--show-known", action="store_true", help="also print the known differences")
-    parser.add_argument("--ptxas", action="append", help="a reference; give one for each release (default: $PTXAS)")
+    parser.add_argument("--ptxas", action="append", help="give 13.2 and 13.4, or one release to test --cuda (default: $PTXAS)")
     parser.add_argument("--ptxkit", default="./ptxkit")
     parser.add_argument("--generator", default="testsuite/differential/generate")
     options = parser.parse_args()
     programs = options.ptxas or os.environ.get("PTXAS", "ptxas").split(os.pathsep)
 
     with tempfile.TemporaryDirectory() as scratch:
-        ptxkit, ptxas = Ptxkit(options.ptxkit, scratch), References(programs, scratch)
-        cases = generate(options, [release.newest_isa for release in ptxas.releases])
+        ptxas = References(programs, scratch)
+        newest = ptxas.releases[-1]
+        ptxkit = Ptxkit(options.ptxkit, scratch, ["--cuda", newest.release] if len(programs) == 1 else [])
+        cases = generate(options, sorted({min(NEWEST_ISA.values()), newest.newest_isa}))
         differences, valid = disagreements(cases, ptxkit, ptxas, options.compile)
 
     is_known = known_differences()

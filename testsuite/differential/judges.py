@@ -13,7 +13,7 @@ import threading
 
 from edits import REGISTER
 
-NEWEST_ISA = {"13.2": 92, "13.4": 94}  # of each reference release
+NEWEST_ISA = {"13.2": 92, "13.3": 93, "13.4": 94}
 HEADER_LINES = 2
 CRASH = "crash"
 Case = collections.namedtuple("Case", "version target statement")
@@ -45,14 +45,14 @@ def batches(cases, size):
 class Ptxkit:
     BATCH = 45  # two errors each stay under the number that one file shows
 
-    def __init__(self, program, scratch):
-        self.program, self.scratch = os.path.abspath(program), scratch
+    def __init__(self, program, scratch, flags=()):
+        self.program, self.scratch, self.flags = os.path.abspath(program), scratch, flags
 
     def check(self, cases):
         files = {f"{i}.ptx": batch for i, batch in enumerate(batches(cases, self.BATCH))}
         for name, batch in files.items():
             pathlib.Path(self.scratch, name).write_text(module(batch))
-        command = [self.program, "check", "-w", "-Wno-legacy-ptx", *files]
+        command = [self.program, "check", "-w", "-Wno-legacy-ptx", *self.flags, *files]
         result = subprocess.run(command, capture_output=True, text=True, cwd=self.scratch)
         if result.returncode not in (0, 1):
             sys.exit(f"ptxkit exited with {result.returncode}: {result.stderr[-300:]}")
@@ -69,7 +69,7 @@ class Ptxas:
     CPU_SECONDS, MEMORY_BYTES = 2, 2 << 30
     LOCATED = re.compile(r"batch\.ptx, line (\d+); (error|fatal) *: (.*)")
     NARROW_ADDRESS = re.compile(r"uses 32-bit address on line '(\d+)'")
-    ADVICE = f"give --ptxas a ptxas of release {' or '.join(NEWEST_ISA)}"
+    ADVICE = f"give --ptxas a ptxas of one of the releases {', '.join(NEWEST_ISA)}"
     # A mistake at the end keeps an assembler with no parse-only mode from compiling.
     STOPPER = ".entry stop() { bra stopper; }\n"
 
@@ -83,7 +83,7 @@ class Ptxas:
         if not release or release[1] not in NEWEST_ISA:
             found = f"release {release[1]}" if release else "not ptxas"
             sys.exit(f"{program} is {found}; {self.ADVICE}")
-        self.newest_isa = NEWEST_ISA[release[1]]
+        self.release, self.newest_isa = release[1], NEWEST_ISA[release[1]]
         self.always_compiles = "NVRTC" in banner
 
     def parse(self, cases):
