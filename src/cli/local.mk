@@ -17,6 +17,7 @@ ptxkit_SOURCES = \
 	src/cli/order/pieces.c src/cli/order/pieces.h \
 	src/cli/paths.c src/cli/paths.h \
 	src/cli/ptxas/arguments.c src/cli/ptxas/arguments.h \
+	src/cli/ptxas/program.c src/cli/ptxas/program.h src/cli/ptxas/warnings.c \
 	src/cli/ptxas/real.c src/cli/ptxas/real.h \
 	src/cli/requirements.c src/cli/requirements.h \
 	src/cli/replace.c src/cli/replace.h \

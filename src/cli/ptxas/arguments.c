@@ -2,42 +2,49 @@
 
 #include <stdlib.h>
 
-enum meaning { IGNORED, QUESTION, ARCH, OUTPUT, MACHINE, MODULE, OPAQUE };
+enum meaning { IGNORED, QUESTION, FLAG, ARCH, OUTPUT, MACHINE, MODULE, ENTRY, REGISTERS, OPAQUE };
 
 /* The names are each between spaces. Most options only steer code generation. */
 static const struct ptxas_option {
     enum meaning meaning;
     bool has_value;
-    enum ptxas_question question;
+    unsigned which; /* question or flag */
     const char *names;
 } known[] = {
     {QUESTION, false, ASK_HELP, " help h "},
     {QUESTION, false, ASK_VERSION, " version V "},
     {QUESTION, false, ASK_VERSIONS, " list-version version-ls "},
     {QUESTION, false, ASK_ARCHS, " list-arch arch-ls "},
-    {ARCH, true, ASK_NOTHING, " gpu-name arch "},
-    {OUTPUT, true, ASK_NOTHING, " output-file o "},
-    {MACHINE, true, ASK_NOTHING, " machine m "},
-    {MODULE, true, ASK_NOTHING, " input-as-string ias "},
-    {OPAQUE, true, ASK_NOTHING, " options-file optf "},
-    {IGNORED, true, ASK_NOTHING,
+    {ARCH, true, 0, " gpu-name arch "},
+    {OUTPUT, true, 0, " output-file o "},
+    {MACHINE, true, 0, " machine m "},
+    {MODULE, true, 0, " input-as-string ias "},
+    {ENTRY, true, 0, " entry e "},
+    {REGISTERS, true, 0, " maxrregcount "},
+    {FLAG, false, FLAG_COMPILE_ONLY, " compile-only c "},
+    {FLAG, false, FLAG_EXTENSIBLE, " extensible-whole-program ewp "},
+    {FLAG, false, FLAG_WERROR, " warning-as-error Werror "},
+    {FLAG, false, FLAG_NO_WARNINGS, " disable-warnings w "},
+    {FLAG, false, FLAG_NO_MULTICAST_ADVICE, " suppress-async-bulk-multicast-advisory-warning "},
+    {OPAQUE, true, 0, " options-file optf "},
+    {IGNORED, true, 0,
      " Ofast-compile Ofc allow-expensive-optimizations def-load-cache dlcm def-store-cache dscm"
-     " device-function-maxrregcount func-maxrregcount device-stack-protector entry e fmad"
-     " force-load-cache flcm force-store-cache fscm maxntid maxrregcount minnctapersm opt-level O"
-     " position-independent-code pic register-usage-level regUsageLevel sanitize split-compile "},
-    {IGNORED, false, ASK_NOTHING,
-     " compile-as-tools-patch astoolspatch compile-only c compiler-annotations annotate"
-     " device-debug g disable-optimizer-constants disable-optimizer-consts disable-warnings w"
-     " dont-merge-basicblocks no-bb-merge extensible-whole-program ewp"
+     " device-function-maxrregcount func-maxrregcount device-stack-protector fmad"
+     " force-load-cache flcm force-store-cache fscm maxntid minnctapersm opt-level O"
+     " position-independent-code pic register-usage-level regUsageLevel regAllocOptLevel"
+     " sanitize split-compile "},
+    {IGNORED, false, 0,
+     " compile-as-tools-patch astoolspatch compiler-annotations annotate"
+     " device-debug g disable-optimizer-constants disable-optimizer-consts"
+     " dont-merge-basicblocks no-bb-merge"
      " g-tensor-memory-access-check g-tmem-access-check gno-tensor-memory-access-check"
      " gno-tmem-access-check generate-line-info lineinfo jobserver legacy-bar-warp-wide-behavior"
      " make-errors-visible-at-exit optimize-float-atomics opt-fp-atomics override-directive-values"
      " preserve-relocs return-at-end ret-end sp-bounds-check"
-     " suppress-async-bulk-multicast-advisory-warning suppress-debug-info"
+     " suppress-debug-info"
      " suppress-double-demote-warning suppress-sparse-mma-advisory-info"
      " suppress-stack-size-warning verbose v verbose2 v2 warn-on-double-precision-use"
-     " warn-double-usage warn-on-local-memory-usage warn-lmem-usage warn-on-spills warn-spills"
-     " warning-as-error Werror "},
+     " warn-double-usage warn-on-local-memory-usage warn-lmem-usage warn-on-spills warn-spills "},
 };
 
 static const struct ptxas_option *find_option(const char *name, size_t length)
@@ -72,26 +79,33 @@ static void take_value(struct ptxas_request *request, enum meaning meaning, cons
     else if (meaning == OUTPUT)
         request->output = value;
     else if (meaning == MODULE)
-        request->inputs[request->input_count++] = (struct ptxas_input){value, true};
+        request->inputs[request->input_count++] = (struct ptxas_input){value, true, NULL};
+    else if (meaning == ENTRY)
+        request->entries[request->entry_count++] = value;
+    else if (meaning == REGISTERS)
+        request->most_registers = value;
     else if (meaning == MACHINE && strcmp(value, "64") != 0) /* LLVM matches these words */
         die("value '%s' is not defined for option 'machine': only 64 is", value);
 }
 
 struct ptxas_request parse_ptxas_arguments(int argc, char **argv)
 {
-    struct ptxas_request request = {.inputs =
-                                        must_have(calloc((size_t)argc, sizeof *request.inputs))};
+    struct ptxas_request request = {
+        .inputs = must_have(calloc((size_t)argc, sizeof *request.inputs)),
+        .entries = must_have(calloc((size_t)argc, sizeof *request.entries))};
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i], *value;
         if (word[0] != '-' || !word[1]) {
-            request.inputs[request.input_count++] = (struct ptxas_input){word, false};
+            request.inputs[request.input_count++] = (struct ptxas_input){word, false, &argv[i]};
             continue;
         }
         const struct ptxas_option *option = split_option(word, &value);
         if (!option || option->meaning == OPAQUE)
             request.opaque = word;
         if (option && option->meaning == QUESTION)
-            request.question = option->question;
+            request.question = (enum ptxas_question)option->which;
+        if (option && option->meaning == FLAG)
+            request.flags[option->which] = true;
         if (!option || !option->has_value)
             continue;
         if (!value && ++i == argc)
@@ -99,4 +113,10 @@ struct ptxas_request parse_ptxas_arguments(int argc, char **argv)
         take_value(&request, option->meaning, value ? value : argv[i]);
     }
     return request;
+}
+
+void free_ptxas_request(struct ptxas_request *request)
+{
+    free(request->inputs);
+    free(request->entries);
 }
