@@ -15,10 +15,10 @@
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{
-#include "inline/cxx_token.h"
+#include "inline/cxx/cxx.h"
 
 struct scan {
-    struct cxx_file file;
+    struct lexemes file;
     struct span match;
     struct span raw_opening; /* R"delimiter( */
     bool line_has_token, in_directive;
@@ -29,16 +29,16 @@ struct scan {
 #define YY_INPUT(buffer, result, size) result = 0
 #define YY_USER_ACTION scan->match = (struct span){scan->match.end, scan->match.end + yyleng};
 
-static void add(struct scan *scan, enum cxx_kind kind, char mark)
+static void add(struct scan *scan, enum lexeme_kind kind)
 {
-    *VECTOR_PUSH(scan->file.unit->job, scan->file.tokens) = (struct cxx_token){scan->match, kind, mark};
+    add_lexeme(&scan->file, kind, scan->match);
     scan->line_has_token = true;
 }
 
 static void end_line(struct scan *scan)
 {
     if (scan->in_directive)
-        add(scan, CXX_EDGE, 0);
+        add(scan, LEXEME_EDGE);
     scan->in_directive = scan->line_has_token = false;
 }
 
@@ -76,22 +76,22 @@ character   '([^'\\\r\n]|\\.){1,10}'
 <RAW>")"{delimiter}\"           {
                                     if (closes_raw_string(scan)) {
                                         scan->match.begin = scan->raw_opening.begin;
-                                        add(scan, CXX_RAW_STRING, 0);
+                                        add(scan, LEXEME_STRING);
                                         BEGIN(INITIAL);
                                     }
                                 }
 <RAW>[^)]+|")"                  ;
 
-{string}\"                      add(scan, CXX_STRING, 0);
-{string}|{character}            add(scan, CXX_OTHER, 0);
-[A-Za-z_$]{follow}*             add(scan, CXX_WORD, 0);
-"."?[0-9]({follow}|"."|'{follow}|[eEpP][+-])* add(scan, CXX_NUMBER, 0);
+{string}\"                      add(scan, LEXEME_STRING);
+{string}|{character}            add(scan, LEXEME_OTHER);
+[A-Za-z_$]{follow}*             add(scan, LEXEME_WORD);
+"."?[0-9]({follow}|"."|'{follow}|[eEpP][+-])* add(scan, LEXEME_NUMBER);
 "#"                             {
                                     bool is_first = !scan->line_has_token;
                                     scan->in_directive |= is_first;
-                                    add(scan, is_first ? CXX_DIRECTIVE : CXX_MARK, is_first ? 0 : '#');
+                                    add(scan, is_first ? LEXEME_DIRECTIVE : LEXEME_MARK);
                                 }
-.                               add(scan, CXX_MARK, *yytext);
+.                               add(scan, LEXEME_MARK);
 
 %%
 
@@ -110,14 +110,10 @@ void yyfree(void *memory, yyscan_t yyscanner)
     job_free(yyget_extra(yyscanner), memory);
 }
 
-struct cxx_file cxx_scan(struct unit *unit)
+struct lexemes scan_cxx(struct unit *unit)
 {
-    /* So that a reader may look a few tokens either way without asking where it is. */
-    enum { MARGIN = 4 };
     struct scan scan = {.file = {.unit = unit}};
-    for (int i = 0; i < MARGIN; i++)
-        add(&scan, CXX_EDGE, 0);
-    end_line(&scan);
+    add_margin(&scan.file, 0);
 
     yyscan_t flex;
     yylex_init_extra(unit->job, &flex);
@@ -125,8 +121,6 @@ struct cxx_file cxx_scan(struct unit *unit)
     scan_all(flex, &scan);
     yylex_destroy(flex);
 
-    scan.match.begin = scan.match.end;
-    for (int i = 0; i < MARGIN; i++)
-        add(&scan, CXX_EDGE, 0);
+    add_margin(&scan.file, scan.match.end);
     return scan.file;
 }

@@ -7,8 +7,9 @@ struct asm_counts check_unit(struct unit *unit, const struct check_options *opti
                              struct item_listener *listener)
 {
     struct asm_counts counts = {0};
-    if (is_cxx_path(unit->source.path))
-        counts = check_inline_asm(unit, options);
+    enum language language = language_for(options->language, unit->source.path);
+    if (language != LANGUAGE_PTX)
+        counts = check_embedded(unit, language, options);
     else
         lint_source(unit, options, listener);
     sort_diagnostics(unit);

@@ -4,8 +4,8 @@
 
 #include "inline/inline.h"
 
-/* Checks and lints the unit's source, in the language that its path implies, and sorts the
- * diagnostics. The listener may be null; it hears nothing of a C++ file. */
+/* Checks and lints the unit's source, in the language that the options or its path give, and sorts
+ * the diagnostics. The listener may be null; it hears nothing of embedded PTX. */
 struct asm_counts check_unit(struct unit *unit, const struct check_options *options,
                              struct item_listener *listener);
 

@@ -33,7 +33,7 @@ static bool skip_word(const char **text, const char *word)
     return true;
 }
 
-/* `text` follows the two characters that open a comment. */
+/* `text` follows what opens a comment. */
 static void read_directive(struct reader *reader, const char *text)
 {
     if (!skip_word(&text, marker) || !skip_word(&text, "ignore") || !strspn(text, " \t"))
@@ -71,6 +71,22 @@ static void read_comment(struct reader *reader)
     reader->at = is_block ? at + 2 : at;
 }
 
+/* Python and LLVM IR. Such a comment may also hold other tools' directives, each with its '#'. */
+static void read_line_comment(struct reader *reader, char opener)
+{
+    for (; reader->at < reader->end && *reader->at != '\n'; reader->at++)
+        if (*reader->at == opener)
+            read_directive(reader, reader->at + 1);
+}
+
+/* In Python, "//" is a comment only in a string of PTX that spans lines. */
+static bool starts_comment(const char *at, char opener)
+{
+    const char *rest = at + 2;
+    return at[0] == '/' &&
+           (opener ? at[1] == '/' && skip_word(&rest, marker) : at[1] == '/' || at[1] == '*');
+}
+
 /* A string hides the start of a comment, but may itself be inline PTX that holds a directive. It
  * ends with its line at the latest, so PTX and C++ need not agree about quotes and backslashes. */
 static void read_string(struct reader *reader)
@@ -87,11 +103,19 @@ static void read_string(struct reader *reader)
 static void read_source(struct ignores *ignores, const struct source *source)
 {
     struct reader reader = {ignores, source->text, source->text + source->length, 1, 0, {0}};
+    const char *openers = ignores->language == LANGUAGE_PYTHON ? "#"
+                          : ignores->language == LANGUAGE_LLVM ? ";"
+                                                               : "";
+    char opener = *openers;
     skip_word(&reader.at, "\xEF\xBB\xBF");
     while (reader.at < reader.end) {
         char byte = *reader.at;
-        if (byte == '/' && (reader.at[1] == '/' || reader.at[1] == '*')) {
+        if (starts_comment(reader.at, opener)) {
             read_comment(&reader);
+            continue;
+        }
+        if (opener && byte == opener) {
+            read_line_comment(&reader, opener);
             continue;
         }
         reader.line += byte == '\n';

@@ -1,15 +1,18 @@
 /* "// ptxkit: ignore name, name" silences those rules: after code, on that line; on a line of its
- * own, on the next line of code; before any code, in the whole file. The text may be PTX or C++. */
+ * own, on the next line of code; before any code, in the whole file. Python's '#' and LLVM's ';'
+ * serve as well. */
 #ifndef PTXKIT_BASE_IGNORE_H
 #define PTXKIT_BASE_IGNORE_H
 
+#include "base/language.h"
 #include "base/map.h"
 #include "base/rules.h"
 #include "base/source.h"
 
 /* Zero until the first question, so that a clean file is never searched. */
 struct ignores {
-    struct map rules; /* keyed by line and rule; line 0 is the whole file */
+    enum language language; /* for its comments; set it before that question */
+    struct map rules;       /* keyed by line and rule; line 0 is the whole file */
     bool names_lines;
 };
 

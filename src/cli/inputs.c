@@ -3,18 +3,24 @@
 #include "cli/paths.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_ptx_name(const char *name)
-{
-    const char *suffix = strrchr(name, '.');
-    return suffix && !strcasecmp(suffix, ".ptx");
-}
+const struct input_kind ptx_files = {false, "*.ptx"};
+const struct input_kind checked_files = {true, "PTX, C++, Python, Rust or LLVM IR"};
 
-const struct input_kind ptx_files = {is_ptx_name, "*.ptx"};
+/* -x for a host language also takes the files whose names say nothing, as it does no harm there. */
+static bool is_wanted(const struct input_kind *kind, const struct options *options,
+                      const char *name)
+{
+    enum language own = language_of_path(name), chosen = options->settings.checking.language;
+    if (!kind->takes_hosts || chosen == LANGUAGE_PTX)
+        return own == LANGUAGE_PTX;
+    return chosen ? !own || own == chosen : own != LANGUAGE_UNKNOWN;
+}
 
 static void add_path(struct inputs *inputs, const char *path)
 {
@@ -45,6 +51,18 @@ static bool is_file(const FTSENT *entry)
     return entry->fts_info == FTS_F;
 }
 
+/* Python's and conda's hold other people's code. */
+static bool is_virtual_environment(const FTSENT *entry)
+{
+    int directory = entry->fts_info == FTS_D ? open(entry->fts_path, O_PATH | O_CLOEXEC) : -1;
+    if (directory < 0)
+        return false;
+    bool is_one = faccessat(directory, "pyvenv.cfg", F_OK, 0) == 0 ||
+                  faccessat(directory, "conda-meta", F_OK, 0) == 0;
+    close(directory);
+    return is_one || !strcmp(entry->fts_name, "site-packages");
+}
+
 /* Hidden names are version control's and editors' own files. */
 static void search(struct inputs *inputs, char *directory, const struct options *options,
                    const struct input_kind *kind)
@@ -52,13 +70,13 @@ static void search(struct inputs *inputs, char *directory, const struct options 
     char *roots[] = {directory, NULL};
     FTS *tree = must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name));
     for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+        if (entry->fts_level > 0 && (entry->fts_name[0] == '.' || is_virtual_environment(entry)))
             fts_set(tree, entry, FTS_SKIP);
         else if (entry->fts_info != FTS_DP && is_excluded(options, entry->fts_path))
             inputs->has_excluded = fts_set(tree, entry, FTS_SKIP) == 0;
         else if (entry->fts_errno)
             fail(inputs, entry->fts_path, entry->fts_errno);
-        else if (kind->matches(entry->fts_name) && is_file(entry))
+        else if (is_wanted(kind, options, entry->fts_name) && is_file(entry))
             add_path(inputs, entry->fts_path);
     }
     if (errno)

@@ -13,11 +13,11 @@ struct inputs {
 
 /* Which files a search takes. */
 struct input_kind {
-    bool (*matches)(const char *name);
+    bool takes_hosts;        /* the languages that PTX is written inside, as well as PTX */
     const char *description; /* "*.ptx" */
 };
 
-extern const struct input_kind ptx_files;
+extern const struct input_kind ptx_files, checked_files;
 
 /* In the order of the operands, and within a directory by name. With no operand it is stdin. */
 struct inputs find_inputs(const struct options *options, const struct input_kind *kind);

@@ -1,12 +1,13 @@
 /* What a statement declares lands in the middle of the compiler's own function. */
 #include "inline/trial.h"
+#include "inline/wording.h"
 
 /* The compiler's names for each kind of register, and the constraints that get that kind. Recent
  * clang keeps floats in %r and %rd too. */
 static const struct {
     const char *stem, *letters;
 } families[] = {
-    {"%p", ""}, {"%rs", "h"}, {"%r", "rf"}, {"%rd", "ld"}, {"%rq", "q"}, {"%f", "f"}, {"%fd", "d"},
+    {"%p", "b"}, {"%rs", "h"}, {"%r", "rf"}, {"%rd", "ld"}, {"%rq", "q"}, {"%f", "f"}, {"%fd", "d"},
 };
 
 /* COUNT_OF(families) for a name of none. */
@@ -50,7 +51,8 @@ static bool check_capture(struct trial *trial, const struct variable *variable,
                "'%s' can hide one of the compiler's own registers", name);
     if (victim < statement->operand_count)
         add_note(trial->draft, diagnostic, statement->operands[victim].constraint_span,
-                 "the register that it picks for %%%u may have the same name", victim);
+                 "the register that it picks for %s may have the same name",
+                 asm_operand_name(trial->draft, statement, victim));
     add_help(trial->draft, diagnostic, "choose a name without '%%', such as '%s'", name + 1);
     return false;
 }
@@ -58,10 +60,10 @@ static bool check_capture(struct trial *trial, const struct variable *variable,
 /* "%=" or a constant operand can make the name differ from copy to copy. */
 static bool has_pasted_part(const struct trial *trial, struct span span)
 {
-    const char *source = trial->neighbours->file->cxx.unit->source.text;
+    const char *source = trial->neighbours->file->unit->source.text;
     for (uint32_t at = span.begin + 1; at < span.end; at++) {
         const struct place *place = place_at(&trial->fragment, at);
-        if (source[place->span.begin] == '%')
+        if (place->kind == PLACE_GUESSED || strchr("%${", source[place->span.begin]))
             return true;
     }
     return false;
@@ -76,7 +78,8 @@ static bool check_is_scoped(struct trial *trial, struct name name, struct span s
                "%s'%s' is declared outside braces, so a second copy of this statement repeats it",
                is_label ? "the label " : "", name_text(&trial->ptx->names, name));
     add_help(trial->draft, diagnostic,
-             "put { } around the template: inlining and unrolling both copy statements");
+             "put %s around the template: inlining and unrolling both copy statements",
+             trial->statement->form == FORM_RUST ? "{{ }}" : "{ }");
     return false;
 }
 

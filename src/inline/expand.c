@@ -1,185 +1,145 @@
-/* What nvcc does with '%'. It touches the template only if the statement has operands. */
-#include "inline/fragment.h"
+/* From a template to the PTX that the compiler emits for it. */
+#include "inline/expander.h"
 #include "inline/recognize.h"
+#include "inline/wording.h"
 
 #include <stdio.h>
 
-struct expander {
-    struct unit *draft;
-    const struct asm_statement *statement;
-    const struct mapped_text *template;
-    const unsigned *guesses;
-    struct expansion expansion;
-    uint32_t trivia_end;
-    bool has_warned;
-};
-
-static bool is_digit(char byte)
+static struct place place_of(const struct expander *expander, struct span span)
 {
-    return byte >= '0' && byte <= '9';
+    return (struct place){user_span(expander, span),
+                          place_at(&expander->statement->template, span.begin)->kind, 0};
 }
 
-static bool is_letter(char byte)
+uint32_t expand_to_text(struct expander *expander, const char *text, struct span span)
 {
-    return (byte | ' ') >= 'a' && (byte | ' ') <= 'z';
+    mapped_puts(&expander->expansion.text, text, place_of(expander, span));
+    return span.end;
 }
 
-static struct span span_of(const struct expander *expander, uint32_t begin, uint32_t end)
+uint32_t copy_byte(struct expander *expander, uint32_t at)
 {
-    return original_span(expander->template, (struct span){begin, end});
+    mapped_append(&expander->expansion.text, expander->text + at, 1,
+                  *place_at(&expander->statement->template, at));
+    return at + 1;
 }
 
-static void emit(struct expander *expander, char byte, uint32_t begin, uint32_t end)
+struct diagnostic *report_first(struct expander *expander, enum rule rule, struct span span,
+                                const char *problem)
 {
-    struct place place = {span_of(expander, begin, end), place_at(expander->template, begin)->kind,
-                          0};
-    mapped_append(&expander->expansion.text, &byte, 1, place);
+    return expander->draft->diagnostics.errors
+               ? NULL
+               : report(expander->draft, rule, user_span(expander, span), "'%.*s' %s",
+                        (int)(span.end - span.begin), expander->text + span.begin, problem);
 }
 
-static void fix(struct expander *expander, struct diagnostic *diagnostic, struct span span,
-                const char *replacement, enum fix_certainty certainty)
+void offer_template_fix(struct expander *expander, struct diagnostic *diagnostic, struct span span,
+                        const char *replacement, enum fix_certainty certainty)
 {
-    if (place_at(expander->template, span.begin)->kind == PLACE_WRITTEN)
-        add_fix(expander->draft, diagnostic, original_span(expander->template, span), replacement,
-                certainty);
+    if (is_editable(&expander->statement->template, span))
+        add_fix(expander->draft, diagnostic, user_span(expander, span), replacement, certainty);
 }
 
-static void report_number(struct expander *expander, uint32_t begin, uint32_t end)
+uint64_t read_operand_number(const struct expander *expander, uint32_t *at)
 {
-    uint32_t count = expander->statement->operand_count;
+    uint64_t number = 0;
+    for (; is_digit(expander->text[*at]); ++*at)
+        number = number > UINT32_MAX ? number : 10 * number + (uint64_t)(expander->text[*at] - '0');
+    return number;
+}
+
+uint32_t find_operand_label(struct expander *expander, struct span name)
+{
+    const struct asm_statement *statement = expander->statement;
+    struct names *names = &expander->draft->names;
+    if (!expander->labels.job) {
+        expander->labels.job = expander->draft->job;
+        for (uint32_t i = 0; i < statement->operand_count; i++) {
+            const char *label = statement->operands[i].label;
+            if (label)
+                *map_slot(&expander->labels, intern(names, label, strlen(label))) = i + 1;
+        }
+    }
+    uint32_t atom = intern(names, expander->text + name.begin, name.end - name.begin);
+    return map_get(&expander->labels, atom) - 1;
+}
+
+static void report_number(struct expander *expander, struct span span)
+{
+    struct unit *draft = expander->draft;
+    const struct asm_statement *statement = expander->statement;
+    uint32_t count = statement->operand_count;
+    if (draft->diagnostics.errors)
+        return;
+    const char *last = count ? asm_operand_name(draft, statement, count - 1) : "";
     struct diagnostic *diagnostic =
-        report(expander->draft, RULE_ASM_OPERAND_NUMBER, span_of(expander, begin, end),
-               "'%.*s' names no operand: the last is %%%u", (int)(end - begin),
-               expander->template->bytes.text + begin, count - 1);
-    add_note(expander->draft, diagnostic, expander->statement->operands[count - 1].constraint_span,
-             "this is %%%u", count - 1);
-    add_help(expander->draft, diagnostic, "operands are numbered from 0, outputs first%s",
-             begin < expander->trivia_end ? ", and are replaced even in comments" : "");
+        report_first(expander, RULE_ASM_OPERAND_NUMBER, span,
+                     arena_printf(&draft->arena, "names no operand: %s%s",
+                                  count ? "the last is " : "the statement has none", last));
+    if (count)
+        add_note(draft, diagnostic, statement->operands[count - 1].constraint_span, "this is %s",
+                 last);
+    add_help(draft, diagnostic, "%s%s",
+             statement->form == FORM_RUST ? "a brace of PTX is written twice, as in {{ and }}"
+                                          : "operands are numbered from 0, outputs first",
+             span.begin < expander->trivia_end ? "; operands are replaced even in comments" : "");
 }
 
 /* Part of a word, as in "m64n%3k16" or ".x%1", and not an operand of its own. */
-static bool is_glued(const char *text, uint32_t begin, uint32_t end)
+static bool is_glued(const char *text, struct span span)
 {
-    return (begin && (is_ptx_name_byte(text[begin - 1]) || strchr(".:<", text[begin - 1]))) ||
-           is_ptx_name_byte(text[end]) || text[end] == '.';
+    return (span.begin &&
+            (is_ptx_name_byte(text[span.begin - 1]) || strchr(".:<", text[span.begin - 1]))) ||
+           is_ptx_name_byte(text[span.end]) || text[span.end] == '.';
 }
 
-static uint32_t expand_operand(struct expander *expander, uint32_t begin)
+/* It stays undeclared, which keeps the checker quiet about it. Only a constant can follow a sign.
+ */
+uint32_t expand_to_untyped(struct expander *expander, struct span span)
 {
-    const char *text = expander->template->bytes.text;
     struct expansion *expansion = &expander->expansion;
-    uint32_t end = begin + 1;
-    uint64_t number = 0;
-    for (; is_digit(text[end]); end++)
-        number = number > UINT32_MAX ? number : 10 * number + (uint64_t)(text[end] - '0');
-    if (number >= expander->statement->operand_count) {
-        if (!expander->draft->diagnostics.errors)
-            report_number(expander, begin, end);
-        return end;
+    uint32_t before = span.begin;
+    while (before && expander->text[before - 1] == ' ')
+        before--;
+    bool is_constant = before && strchr("+-*", expander->text[before - 1]);
+    expansion->is_unknown |= span.begin >= expander->trivia_end && is_glued(expander->text, span);
+    expansion->has_untyped = true;
+    mapped_puts(&expansion->text, is_constant ? "16" : "$operand",
+                (struct place){user_span(expander, span), PLACE_UNTYPED, 0});
+    return span.end;
+}
+
+uint32_t expand_to_operand(struct expander *expander, uint64_t number, struct span span)
+{
+    const struct asm_statement *statement = expander->statement;
+    struct expansion *expansion = &expander->expansion;
+    if (statement->has_unknown_operands)
+        return expand_to_untyped(expander, span);
+    if (number >= statement->operand_count) {
+        report_number(expander, span);
+        return span.end;
     }
-    const struct asm_operand *operand = &expander->statement->operands[number];
-    struct place place = {span_of(expander, begin, end), PLACE_PASTED, (uint32_t)number};
+    const struct asm_operand *operand = &statement->operands[number];
+    uint32_t own = operand->tied ? operand->tied - 1 : (uint32_t)number;
+    struct place place = {user_span(expander, span), PLACE_PASTED, own};
     char spelling[16] = "";
-    expansion->is_named[number] = true;
+    expansion->is_named[own] = true;
     expansion->has_constant |= operand->letter == 'n';
-    if (operand->letter == 'C') {
+    if (operand->letter == LETTER_UNTYPED)
+        return expand_to_untyped(expander, span);
+    if (operand->letter == 'C' || operand->letter == LETTER_MEMORY) {
         expansion->is_unknown |= !operand->pasted;
     } else if (operand->letter != 'n') {
-        place.kind = place_at(expander->template, begin)->kind;
-        snprintf(spelling, sizeof spelling, "%%%u", place.operand);
+        place.kind = place_of(expander, span).kind;
+        snprintf(spelling, sizeof spelling, "%c%u", sigil_of(statement), own);
     } else if (!operand->pasted) {
         place.kind = PLACE_GUESSED;
         expansion->has_guess = true;
-        expansion->has_glued_guess |= is_glued(text, begin, end);
-        snprintf(spelling, sizeof spelling, "%u",
-                 expander->guesses ? expander->guesses[number] : 1);
+        expansion->has_glued_guess |= is_glued(expander->text, span);
+        snprintf(spelling, sizeof spelling, "%u", expander->guesses ? expander->guesses[own] : 1);
     }
     mapped_puts(&expansion->text, operand->pasted ? operand->pasted : spelling, place);
-    return end;
-}
-
-static uint32_t name_end(const char *text, uint32_t at)
-{
-    while (is_ptx_name_byte(text[at]))
-        at++;
-    return at;
-}
-
-/* Only the first is reported, and an edit of that one alone would mend nothing. */
-static bool has_single_percent(const char *text)
-{
-    for (; (text = strchr(text, '%')); text += text[1] ? 2 : 1)
-        if (is_letter(text[1]))
-            return true;
-    return false;
-}
-
-/* nvcc lets "%tid" stand, but takes "%p1" for operand 1 with a modifier. */
-static uint32_t expand_name(struct expander *expander, uint32_t at)
-{
-    struct unit *draft = expander->draft;
-    const char *name = expander->template->bytes.text + at;
-    uint32_t end = name_end(expander->template->bytes.text, at + 1);
-    struct span span = span_of(expander, at, end);
-    int length = (int)(end - at);
-    struct diagnostic *diagnostic = NULL;
-    if (is_digit(name[2]) && !draft->diagnostics.errors) {
-        diagnostic =
-            report(draft, RULE_ASM_PERCENT, span,
-                   "nvcc reads '%.*s' as an operand with a modifier, and has none", length, name);
-    } else if (!is_digit(name[2]) && !expander->has_warned) {
-        diagnostic = report(draft, RULE_ASM_UNESCAPED_PERCENT, span,
-                            "'%.*s' has a single '%%', which nvcc lets pass and clang does not",
-                            length, name);
-        expander->has_warned = true;
-    }
-    add_help(draft, diagnostic, "write '%%%.*s' in a statement that has operands", length, name);
-    if (diagnostic && !has_single_percent(name + length))
-        fix(expander, diagnostic, (struct span){at, at + 1}, "%%", FIX_GUESS);
-    emit(expander, '%', at, at + 1);
-    return at + 1;
-}
-
-static uint32_t expand_percent(struct expander *expander, uint32_t at)
-{
-    struct unit *draft = expander->draft;
-    char next = expander->template->bytes.text[at + 1];
-    if (is_digit(next))
-        return expand_operand(expander, at);
-    if (is_letter(next))
-        return expand_name(expander, at);
-    struct span span = span_of(expander, at, at + 1);
-    if (next == '%' || next == '=') {
-        emit(expander, next == '=' ? '0' : '%', at,
-             at + 2); /* "%=" is a number unique to the copy */
-    } else if (next == '[' && !draft->diagnostics.errors) {
-        add_help(draft, report(draft, RULE_ASM_PERCENT, span, "nvcc has no named operands"),
-                 "use the operand's number, as in %%0");
-    } else if (!expander->has_warned && at >= expander->trivia_end) {
-        struct diagnostic *diagnostic = report(draft, RULE_ASM_UNESCAPED_PERCENT, span,
-                                               "nvcc drops this '%%' and the character after it");
-        add_help(draft, diagnostic, "write '%%%%' for a percent sign");
-        expander->has_warned = true;
-    }
-    return at + 2;
-}
-
-static uint32_t copy_plain(struct expander *expander, uint32_t at)
-{
-    const char *text = expander->template->bytes.text;
-    if (text[at] == '%' && text[at + 1] == '%' && at >= expander->trivia_end &&
-        !expander->draft->diagnostics.errors) {
-        struct diagnostic *diagnostic =
-            report(expander->draft, RULE_ASM_PERCENT, span_of(expander, at, at + 2),
-                   "'%%%%' stays doubled in a statement that has no operands");
-        /* After a ':', clang wants the '%%' that nvcc rejects. */
-        add_help(expander->draft, diagnostic, "write a single '%%'%s",
-                 expander->statement->colon_count ? " for nvcc; clang needs both here" : "");
-        fix(expander, diagnostic, (struct span){at, at + 2}, "%",
-            expander->statement->colon_count ? FIX_GUESS : FIX_CERTAIN);
-    }
-    emit(expander, text[at], at, at + 1);
-    return at + 1;
+    return span.end;
 }
 
 static void count_braces(struct expansion *expansion)
@@ -204,16 +164,20 @@ struct expansion expand_template(struct unit *draft, const struct asm_statement 
     struct expander expander = {
         .draft = draft,
         .statement = statement,
-        .template = &statement->template,
+        .text = statement->template.bytes.text,
         .guesses = guesses,
         .expansion = {.text.bytes.job = draft->job,
                       .is_named = ARENA_ARRAY(&draft->arena, bool, statement->operand_count)}};
-    const char *text = statement->template.bytes.text;
+    uint32_t (*expand_next)(struct expander *, uint32_t) =
+        statement->is_raw              ? copy_byte
+        : statement->form == FORM_CXX  ? expand_cxx
+        : statement->form == FORM_RUST ? expand_rust
+        : statement->form == FORM_NVVM ? expand_nvvm
+                                       : expand_llvm;
     for (uint32_t at = 0; at < statement->template.places.count;) {
         if (at >= expander.trivia_end)
-            expander.trivia_end = at + (uint32_t)ptx_trivia_length(text + at);
-        at = text[at] == '%' && statement->operand_count ? expand_percent(&expander, at)
-                                                         : copy_plain(&expander, at);
+            expander.trivia_end = at + (uint32_t)ptx_trivia_length(expander.text + at);
+        at = expand_next(&expander, at);
     }
     count_braces(&expander.expansion);
     return expander.expansion;

@@ -3,6 +3,7 @@
 #include "inline/constraints.h"
 #include "inline/recognize.h"
 #include "inline/shared_names.h"
+#include "inline/wording.h"
 
 #include <stdio.h>
 
@@ -31,14 +32,22 @@ static void bind_operands(struct mapped_text *fragment, const struct asm_stateme
 {
     for (uint32_t i = 0; i < statement->operand_count; i++) {
         const struct asm_operand *operand = &statement->operands[i];
-        enum type type = declared_type(operand->letter, arch);
-        char line[100] = "";
+        enum type type =
+            operand->tied ? TYPE_NONE : declared_type(statement, operand->letter, arch);
+        bool fills = duty == FILL && operand->is_filled;
+        bool uses_up = duty == USE_UP && operand->is_output && !operand->is_discarded;
+        char name[16], line[150] = "";
+        snprintf(name, sizeof name, "%c%u", sigil_of(statement), i);
         if (type && duty == DECLARE)
-            snprintf(line, sizeof line, ".reg %s %%%u;\n", type_name(type), i);
-        else if (type && duty == FILL && is_filled(operand))
-            snprintf(line, sizeof line, "ld.volatile%s %%%u, [" MEMORY "];\n", type_name(type), i);
-        else if (type && duty == USE_UP && operand->is_output)
-            snprintf(line, sizeof line, "st.volatile%s [" MEMORY "], %%%u;\n", type_name(type), i);
+            snprintf(line, sizeof line, ".reg %s %s;\n", type_name(type), name);
+        else if (type == TYPE_pred && fills)
+            snprintf(line, sizeof line, "setp.eq.b64 %s, " MEMORY ", %u;\n", name, i);
+        else if (type == TYPE_pred && uses_up)
+            snprintf(line, sizeof line, "@%s st.volatile.b32 [" MEMORY "], 0;\n", name);
+        else if (type && fills)
+            snprintf(line, sizeof line, "ld.volatile%s %s, [" MEMORY "];\n", type_name(type), name);
+        else if (type && uses_up)
+            snprintf(line, sizeof line, "st.volatile%s [" MEMORY "], %s;\n", type_name(type), name);
         mapped_puts(fragment, line, (struct place){operand->constraint_span, PLACE_BINDING, i});
     }
 }
@@ -58,8 +67,7 @@ struct mapped_text build_fragment(struct unit *ptx, const struct asm_statement *
     bind_operands(&fragment, statement, arch, FILL);
     for (uint32_t i = 0; i <= expansion->unopened; i++)
         mapped_puts(&fragment, "{\n", before);
-    for (uint32_t i = 0; i < body->places.count; i++)
-        mapped_append(&fragment, body->bytes.text + i, 1, body->places.items[i]);
+    mapped_join(&fragment, body);
     for (uint32_t i = 0; i <= expansion->unclosed; i++)
         mapped_puts(&fragment, "\n}", after);
     mapped_puts(&fragment, "\n", after);

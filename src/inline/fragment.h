@@ -7,7 +7,7 @@
  *         st.volatile.b32 [memory], %0;
  *     }
  *
- * "%0" is a legal name in PTX, so messages about an operand need no rewording. */
+ * "%0" and "$0" are legal names in PTX, so messages about an operand need no rewording. */
 #ifndef PTXKIT_INLINE_FRAGMENT_H
 #define PTXKIT_INLINE_FRAGMENT_H
 
@@ -18,14 +18,14 @@
 struct expansion {
     struct mapped_text text;
     bool *is_named;  /* by operand */
-    bool is_unknown; /* a "C" operand pastes text that we cannot see */
-    bool has_guess, has_glued_guess, has_constant;
+    bool is_unknown; /* an operand pastes text that we cannot see */
+    bool has_untyped, has_guess, has_glued_guess, has_constant;
     /* Braces that it leaves to other statements, and the first of each kind. */
     uint32_t unopened, unclosed;
     struct span first_unopened, first_unclosed;
 };
 
-/* Reports misuse of '%' to `draft`, whose job gives the memory. `guesses` has, by operand, the
+/* Reports wrong escapes to `draft`, whose job gives the memory. `guesses` has, by operand, the
  * value for an "n" whose own is unknown; it may be null. */
 struct expansion expand_template(struct unit *draft, const struct asm_statement *statement,
                                  const unsigned *guesses);

@@ -1,5 +1,5 @@
-/* Other processors share some of PTX's opcodes and some of its modifiers, so outside a __device__
- * function it takes both to convince. */
+/* Other processors share some of PTX's opcodes and some of its modifiers, so outside device code it
+ * takes both to convince. */
 #include "inline/recognize.h"
 
 #include "isa/signature.h"
@@ -7,15 +7,14 @@
 enum sign {
     SIGN_NONE,
     SIGN_IN_DEVICE_CODE, /* enough where the host's assembly cannot be */
+    SIGN_LIKELY,         /* enough unless something speaks for another processor */
     SIGN_CERTAIN,
-    SIGN_OF_MODULE, /* belongs outside functions, in a module that we cannot see */
+    SIGN_OF_MODULE,
 };
 
 bool is_ptx_name_byte(char byte)
 {
-    char lower = (char)(byte | ' ');
-    return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
-           byte == '$';
+    return is_letter(byte) || is_digit(byte) || byte == '_' || byte == '$';
 }
 
 size_t ptx_trivia_length(const char *text)
@@ -35,61 +34,113 @@ size_t ptx_trivia_length(const char *text)
 static size_t word_length(const char *text)
 {
     size_t length = *text == '.';
-    while (is_ptx_name_byte(text[length]) || (text[length] == ':' && text[length + 1] == ':'))
+    while (is_ptx_name_byte(text[length]) || text[length] == *GAP ||
+           (text[length] == ':' && text[length + 1] == ':'))
         length += text[length] == ':' ? 2 : 1;
     return length;
 }
 
 static enum sign judge_directive(const char *text, size_t length)
 {
-    if (is_listed(text, length, ".func .entry .visible .weak .extern .section .file .version"))
+    if (is_listed(text, length, ".func .entry .visible"))
         return SIGN_OF_MODULE;
-    return is_listed(text, length, ".reg .pragma .shared") ? SIGN_CERTAIN : SIGN_NONE;
+    if (is_listed(text, length, ".reg .pragma .shared"))
+        return SIGN_CERTAIN;
+    return is_listed(text, length, ".local .param") ? SIGN_IN_DEVICE_CODE : SIGN_NONE;
+}
+
+/* Such as .s32, .b128 and .bf16x2. */
+static bool is_type(const char *modifier)
+{
+    size_t letters = modifier[1] == 'b' && modifier[2] == 'f' ? 2 : 1;
+    return strchr("bsuf", modifier[1]) && is_digit(modifier[1 + letters]);
 }
 
 /* Leaves `*text` after the opcode and its modifiers. */
 static enum sign judge_mnemonic(const char **text, bool has_semicolon)
 {
+    enum { LONG_OPCODE = 6 }; /* membar and mbarrier are PTX's alone */
     const char *opcode = *text;
     size_t length = word_length(opcode);
-    unsigned known = 0;
+    unsigned known = 0, types = 0;
     for (*text += length; **text == '.'; *text += word_length(*text)) {
         size_t modifier = word_length(*text);
-        known += modifier > 2 && modifier_find(*text, modifier) != MOD_NONE;
+        bool is_known = modifier > 2 && modifier_find(*text, modifier) != MOD_NONE;
+        known += is_known;
+        types += is_known && is_type(*text);
     }
     if (is_listed(opcode, length, "trap exit brkpt") && **text == ';')
-        return SIGN_CERTAIN;
+        return SIGN_LIKELY;
     bool is_opcode = opcode_find(opcode, length) != OP_NONE;
     /* Arm has vadd.s32 and vcvt.f32.s32. */
-    bool may_be_arm = *opcode == 'v' && known < 3 && !is_listed(opcode, length, "vote");
-    if (known && !may_be_arm && (is_opcode || has_semicolon))
+    if (*opcode == 'v' && known < 3 && !is_listed(opcode, length, "vote"))
+        return is_opcode || known ? SIGN_IN_DEVICE_CODE : SIGN_NONE;
+    if (is_opcode && (types || known > 1))
         return SIGN_CERTAIN;
+    if (is_opcode ? known || (length >= LONG_OPCODE && opcode[length] == '.')
+                  : has_semicolon && (types || known > 1))
+        return SIGN_LIKELY;
     return known || is_opcode ? SIGN_IN_DEVICE_CODE : SIGN_NONE;
 }
 
-bool holds_ptx(const struct asm_statement *statement)
+/* Arm's #1, a label that is a number, Intel's (M1, 16), AMD's s_nop, and the assembler's own. */
+static bool is_foreign_word(const char *text, const char *word, size_t length)
+{
+    char before = (char)(word > text ? word[-1] : '\n');
+    if (is_digit(*word))
+        return before == '#' || (word[length] == ':' && length == 1 && strchr("\n\t ;", before));
+    if (before == '(')
+        return is_listed(word, length, "M1 M1_NM");
+    return is_listed(word, length, ".section .pushsection .globl .text .decl") ||
+           (word[1] == '_' && strchr("sv", *word) && strchr("\n\t", before) && word[length] != ':');
+}
+
+/* Rust's register classes name the processor. Thumb has the letters h and l too. */
+static enum sign judge_operands(const struct asm_statement *statement, bool *is_foreign)
+{
+    enum sign sign = SIGN_NONE;
+    for (uint32_t i = 0; i < statement->operand_count; i++) {
+        char letter = statement->operands[i].letter;
+        *is_foreign |= !letter || letter == LETTER_MEMORY;
+        if (statement->form == FORM_RUST && letter && strchr("hrl", letter))
+            sign = SIGN_CERTAIN;
+        else if (letter && strchr("hlC", letter) && !sign)
+            sign = SIGN_IN_DEVICE_CODE;
+    }
+    return sign;
+}
+
+enum assembly recognize_assembly(const struct asm_statement *statement)
 {
     const char *text = statement->template.bytes.text;
-    bool has_semicolon = strchr(text, ';'), has_brace = strpbrk(text, "{}"), has_word = false;
-    enum sign best = SIGN_NONE;
+    bool has_semicolon = strchr(text, ';'), has_word = false, is_foreign = false;
+    enum sign of_operands = judge_operands(statement, &is_foreign), best = SIGN_NONE;
     for (const char *at = text; *at;) {
-        enum sign sign = SIGN_NONE;
         size_t trivia = ptx_trivia_length(at), length = word_length(at);
         if (trivia || !length) {
             at += trivia ? trivia : 1;
             continue;
         }
-        if (*at == '.') {
-            sign = judge_directive(at, length);
+        is_foreign |= is_foreign_word(text, at, length);
+        enum sign sign = *at == '.' ? judge_directive(at, length) : SIGN_NONE;
+        if (*at == '.')
             at += length;
-        } else {
+        else
             sign = judge_mnemonic(&at, has_semicolon);
-        }
         has_word |= *at != ':';
         best = sign > best ? sign : best;
     }
+    if (best == SIGN_OF_MODULE)
+        return ASSEMBLY_MODULE_LEVEL;
+    if (best == SIGN_CERTAIN || (of_operands == SIGN_CERTAIN && has_word))
+        return ASSEMBLY_PTX;
+    if (is_foreign)
+        return ASSEMBLY_FOREIGN;
+    bool is_device = statement->surroundings.is_device_only;
     if (!has_word)
-        return has_brace || (strchr(text, ':') && statement->surroundings.is_device_only);
-    return best == SIGN_CERTAIN ||
-           (best == SIGN_IN_DEVICE_CODE && statement->surroundings.is_device_only);
+        return strpbrk(text, "{}") || (strchr(text, ':') && is_device) ? ASSEMBLY_PTX
+                                                                       : ASSEMBLY_UNSURE;
+    if (has_gap(&statement->template) && (is_device || of_operands))
+        return ASSEMBLY_PTX;
+    return best == SIGN_LIKELY || (best && is_device) ? ASSEMBLY_PTX : ASSEMBLY_UNSURE;
 }

@@ -1,4 +1,4 @@
-/* Tells PTX from the host's assembly, and finds its comments. */
+/* Tells PTX from other assembly, and finds its comments. */
 #ifndef PTXKIT_INLINE_RECOGNIZE_H
 #define PTXKIT_INLINE_RECOGNIZE_H
 
@@ -9,7 +9,13 @@ bool is_ptx_name_byte(char byte);
 /* The length of the comment or string that starts the text, or 0. */
 size_t ptx_trivia_length(const char *text);
 
-/* Whether the template is PTX that belongs inside a function. */
-bool holds_ptx(const struct asm_statement *statement);
+enum assembly {
+    ASSEMBLY_FOREIGN,
+    ASSEMBLY_UNSURE, /* empty, or too short to tell */
+    ASSEMBLY_PTX,
+    ASSEMBLY_MODULE_LEVEL, /* PTX that belongs outside functions, in a module that we cannot see */
+};
+
+enum assembly recognize_assembly(const struct asm_statement *statement);
 
 #endif

@@ -9,7 +9,7 @@ struct shared_name {
     uint64_t key;
     uint32_t owner;          /* the statement's place in the file */
     const char *declaration; /* of a register, in PTX; otherwise null */
-    struct span span;        /* in the C++ file */
+    struct span span;        /* in the host file */
 };
 
 struct shared_names {

@@ -2,6 +2,7 @@
 #include "inline/constraints.h"
 #include "inline/recognize.h"
 #include "inline/trial.h"
+#include "inline/wording.h"
 
 enum lint_use {
     NEVER,     /* it needs the whole kernel */
@@ -30,11 +31,12 @@ void choose_lints(const struct trial *trial, const struct rule_settings *user,
 {
     bool is_sealed = !leaves_names_in_scope(&trial->neighbours->shared);
     chosen->max_shown = user->max_shown;
+    bool is_exact = is_sealed && !trial->expansion.has_constant && !trial->expansion.has_untyped;
     chosen->no_warnings = user->no_warnings;
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
         enum lint_use use = lint_uses[rule];
         bool holds = use == AS_ASKED || (use == IF_SEALED && is_sealed) ||
-                     (use == IF_EXACT && is_sealed && !trial->expansion.has_constant) ||
+                     (use == IF_EXACT && is_exact) ||
                      rule_info(rule)->level == LEVEL_OPTIONAL_ERROR;
         bool is_on = use == ALWAYS || (holds && rule_severity(user, rule) != SEVERITY_OFF);
         chosen->switches[rule] = is_on ? SWITCH_ON : SWITCH_OFF;
@@ -45,7 +47,7 @@ void choose_lints(const struct trial *trial, const struct rule_settings *user,
 struct finding {
     struct trial *trial;
     const struct diagnostic *original;
-    struct span span;              /* in the C++ file */
+    struct span span;              /* in the host file */
     const struct operand *operand; /* the named one that it points at, or null */
     uint32_t number;               /* of the asm operand that it is about, or NO_INDEX */
 };
@@ -61,10 +63,13 @@ static void copy_notes(const struct finding *finding, struct diagnostic *copy)
     for (const struct note *note = finding->original->notes; note; note = note->next) {
         const struct place *place = place_at(&trial->fragment, note->span.begin);
         if (place->kind < PLACE_FRAME)
-            add_note(trial->draft, copy, trial_span(trial, note->span), "%s", note->message);
+            add_note(trial->draft, copy, trial_span(trial, note->span), "%s",
+                     with_operand_names(trial->draft, trial->statement, note->message));
         else if (place->kind == PLACE_BINDING && finding->original->severity == SEVERITY_ERROR)
-            add_note(trial->draft, copy, place->span, "'%%%u' has the constraint \"%s\"",
-                     place->operand, trial->statement->operands[place->operand].constraint);
+            add_note(trial->draft, copy, place->span, "'%s' has the constraint %s",
+                     asm_operand_name(trial->draft, trial->statement, place->operand),
+                     spelt_constraint(trial->draft, trial->statement,
+                                      &trial->statement->operands[place->operand], 0));
         else if (place->kind == PLACE_FRAME && (place->span.end < trial->statement->keyword.begin ||
                                                 place->span.begin > trial->statement->closer.end))
             add_note(trial->draft, copy, place->span, "%s", note->message);
@@ -76,17 +81,13 @@ static void copy_fix(const struct finding *finding, struct diagnostic *copy)
 {
     const struct trial *trial = finding->trial;
     const struct fix *fix = &finding->original->fix;
-    if (!fix->replacement || strpbrk(fix->replacement, "\"\\\n"))
+    bool is_cxx = trial->statement->form == FORM_CXX;
+    if (!fix->replacement || strpbrk(fix->replacement, is_cxx ? "\"\\\n" : "\"\\\n'${}") ||
+        !is_editable(&trial->fragment, fix->span))
         return;
-    uint32_t first = fix->span.begin - (fix->span.begin == fix->span.end);
-    for (uint32_t at = first; at < fix->span.end; at++) {
-        const struct place *place = place_at(&trial->fragment, at);
-        if (place->kind != PLACE_WRITTEN || (at > first && place[-1].span.end < place->span.begin))
-            return;
-    }
     struct buffer text = {.job = trial->draft->job};
     for (const char *at = fix->replacement; *at; at++) {
-        if (*at == '%' && trial->statement->operand_count && (at[1] < '0' || at[1] > '9'))
+        if (*at == '%' && is_cxx && trial->statement->operand_count && !is_digit(at[1]))
             buffer_putc(&text, '%');
         buffer_putc(&text, *at);
     }
@@ -95,9 +96,12 @@ static void copy_fix(const struct finding *finding, struct diagnostic *copy)
 
 static struct diagnostic *copy_as(const struct finding *finding, enum rule rule)
 {
+    struct unit *draft = finding->trial->draft;
+    const struct asm_statement *statement = finding->trial->statement;
     struct diagnostic *copy =
-        report(finding->trial->draft, rule, finding->span, "%s", finding->original->message);
-    copy->help = finding->original->help;
+        report(draft, rule, finding->span, "%s",
+               with_operand_names(draft, statement, finding->original->message));
+    copy->help = with_operand_names(draft, statement, finding->original->help);
     copy_notes(finding, copy);
     copy_fix(finding, copy);
     return copy;
@@ -111,46 +115,62 @@ static void advise_constraint(const struct finding *finding, struct diagnostic *
     char letter = constraint_for(rule == RULE_ADDRESS_WIDTH ? TYPE_b64 : finding->operand->type);
     bool is_about_type =
         rule == RULE_REGISTER_WIDTH || rule == RULE_REGISTER_TYPE || rule == RULE_ADDRESS_WIDTH;
+    struct unit *draft = finding->trial->draft;
+    const struct asm_statement *statement = finding->trial->statement;
     if (is_about_type && letter && letter != operand->letter)
-        add_help(finding->trial->draft, copy,
-                 "give '%%%u' the constraint \"%.*s%c\" and a value of that type, or %s",
-                 finding->number, (int)strlen(operand->constraint) - 1, operand->constraint, letter,
+        add_help(draft, copy, "give '%s' the constraint %s and a value of that type, or %s",
+                 asm_operand_name(draft, statement, finding->number),
+                 spelt_constraint(draft, statement, operand, letter),
                  rule == RULE_ADDRESS_WIDTH ? "add .shared if it is an offset in shared memory"
                                             : "change the instruction's type");
-    else if (rule == RULE_PREDICATE_TYPE)
-        add_help(finding->trial->draft, copy,
-                 "no constraint gives a predicate: declare a .reg .pred in { }, and %s",
+    else if (rule == RULE_PREDICATE_TYPE && operand->letter != 'b')
+        add_help(draft, copy, "%s: declare a .reg .pred in { }, and %s",
+                 statement->form == FORM_CXX || statement->form == FORM_RUST
+                     ? "no constraint gives a predicate"
+                     : "only \"b\" with an i1 gives a predicate",
                  operand->is_output ? "turn it into the output with selp" : "set it with setp.ne");
+}
+
+/* Triton wants an output even of a statement that has no result. */
+static bool is_dummy_output(const struct trial *trial, uint32_t number)
+{
+    return trial->statement->form == FORM_TRITON && trial->statement->output_count == 1 &&
+           !trial->expansion.is_named[number];
 }
 
 static void translate_unset_output(const struct finding *finding, bool is_at_end)
 {
     struct unit *draft = finding->trial->draft;
+    const struct asm_statement *statement = finding->trial->statement;
     const struct asm_operand *operand = asm_operand_of(finding);
+    const char *name = asm_operand_name(draft, statement, finding->number);
+    const char *constraint = spelt_constraint(draft, statement, operand, 0);
     struct diagnostic *copy;
-    if (finding->original->rule == RULE_MAYBE_UNDEFINED_REGISTER) {
+    if (is_dummy_output(finding->trial, finding->number))
+        return;
+    if (finding->original->rule == RULE_MAYBE_UNDEFINED_REGISTER ||
+        finding->original->rule == RULE_MAYBE_UNDEFINED_PREDICATE) {
         copy = report(draft, RULE_ASM_PARTIAL_OUTPUT, finding->span,
-                      "the output '%%%u' is not written on every path, and \"%s\" discards its old "
-                      "value",
-                      finding->number, operand->constraint);
+                      "the output '%s' is not written on every path, and %s discards its old value",
+                      name, constraint);
         copy_notes(finding, copy);
     } else if (is_at_end) {
         copy = report(draft, RULE_ASM_OUTPUT_UNWRITTEN, finding->span,
-                      "the template never writes the output '%%%u'", finding->number);
+                      "the template never writes the output '%s'", name);
         add_help(draft, copy, "write it, or look for a wrong operand number");
         return;
     } else {
-        copy = report(draft, RULE_ASM_OUTPUT_READ, finding->span,
-                      "'%%%u' is read before it is written, but \"%s\" gives it no value",
-                      finding->number, operand->constraint);
-        add_note(draft, copy, operand->constraint_span, "'%%%u' is write-only", finding->number);
+        copy =
+            report(draft, RULE_ASM_OUTPUT_READ, finding->span,
+                   "'%s' is read before it is written, but %s gives it no value", name, constraint);
+        add_note(draft, copy, operand->constraint_span, "'%s' is write-only", name);
     }
-    add_help(draft, copy, "write \"+%c\" if the statement needs the variable's value%s",
-             operand->letter,
+    add_help(draft, copy, "%s if the statement needs the variable's value%s",
+             advice_to_read_output(draft, statement, finding->number),
              copy->rule == RULE_ASM_OUTPUT_READ ? ", or look for a wrong operand number" : "");
-    const char *source = finding->trial->neighbours->file->cxx.unit->source.text;
+    const char *source = finding->trial->neighbours->file->unit->source.text;
     uint32_t sign = operand->constraint_span.begin + 1;
-    if (source[sign] == '=')
+    if (statement->form == FORM_CXX && source[sign] == '=')
         add_fix(draft, copy, (struct span){sign, sign + 1}, "+", FIX_GUESS);
 }
 
@@ -168,8 +188,8 @@ static void translate_carry(const struct finding *finding)
 
 static bool is_declared_elsewhere(const struct trial *trial, const char *name, size_t length)
 {
-    struct asm_file *file = trial->neighbours->file;
-    struct names *names = &file->cxx.unit->names;
+    struct host_file *file = trial->neighbours->file;
+    struct names *names = &file->unit->names;
     size_t sign = *name == '%';
     const struct shared_name *shared = find_shared_name(&trial->neighbours->shared, name, length);
     return (shared && !shared->declaration) || !strncmp(name, "_Z", 2) ||
@@ -186,11 +206,15 @@ static void translate_undeclared(const struct finding *finding)
     const char *name = trial->ptx->source.text + original->span.begin;
     size_t length = original->span.end - original->span.begin;
     if (*name == '%' && strspn(name + 1, "0123456789") + 1 == length) {
-        bool has_operands = trial->statement->operand_count;
+        bool is_cxx = trial->statement->form == FORM_CXX;
+        bool has_operands = is_cxx && trial->statement->operand_count;
         add_help(draft,
                  report(draft, RULE_ASM_OPERAND_NUMBER, finding->span, "'%s%.*s' names no operand",
                         has_operands ? "%" : "", (int)length, name),
-                 has_operands ? "an operand takes a single '%%'" : "list the operands after a ':'");
+                 has_operands                          ? "an operand takes a single '%%'"
+                 : is_cxx                              ? "list the operands after a ':'"
+                 : trial->statement->form == FORM_RUST ? "an operand is written like {0}"
+                                                       : "an operand is written like $0");
     } else if (is_declared_elsewhere(trial, name, length)) {
         return;
     } else if (is_compilers_register(trial->ptx,
@@ -203,7 +227,8 @@ static void translate_undeclared(const struct finding *finding)
     } else {
         struct diagnostic *copy = copy_as(finding, RULE_ASM_UNDECLARED_NAME);
         const char *offer = original->fix.replacement;
-        if (offer ? offer[0] != '%' || offer[1] > '9' : original->notes != NULL)
+        if (offer ? offer[0] != sigil_of(trial->statement) || !is_digit(offer[1])
+                  : original->notes != NULL)
             return;
         copy->fix = (struct fix){0};
         add_help(draft, copy, "declare it in this statement, or pass the value as an operand");
@@ -231,9 +256,12 @@ static void translate_warning(const struct finding *finding)
 {
     const struct diagnostic *original = finding->original;
     bool is_own = is_in_template(&finding->trial->fragment, original->span);
+    bool is_about_predicate = original->rule == RULE_UNDEFINED_PREDICATE ||
+                              original->rule == RULE_MAYBE_UNDEFINED_PREDICATE;
     if (original->rule == RULE_UNDEFINED_CARRY && !original->notes)
         translate_carry(finding);
-    else if (lint_uses[original->rule] == ALWAYS && finding->number != NO_INDEX)
+    else if ((lint_uses[original->rule] == ALWAYS || is_about_predicate) &&
+             finding->number != NO_INDEX)
         translate_unset_output(finding, !is_own);
     else if (is_own && !names_shared_register(finding) &&
              !guess_within(finding->trial, original->span))
@@ -255,13 +283,21 @@ static void copy_error(const struct finding *finding, enum place_kind place, boo
     if (place == PLACE_FRAME) {
         reword(draft, copy, "found '}'", "found the end of the template");
     } else if (copy->rule == RULE_NEEDS_TARGET) {
-        reword(draft, copy, "this file has", "--arch is");
+        reword(draft, copy, "this file has",
+               finding->trial->neighbours->has_several_archs ? "no GPU of --arch suits it, such as"
+                                                             : "--arch is");
         copy->help = "put the statement under #if __CUDA_ARCH__, or change --arch";
     } else if (has_guess) {
         copy->help = "an \"n\" operand is pasted as an integer literal";
     } else if (finding->number != NO_INDEX && finding->operand) {
         advise_constraint(finding, copy);
     }
+}
+
+static bool is_about_untyped(const struct diagnostic *error, enum place_kind place)
+{
+    return place == PLACE_UNTYPED && error->rule != RULE_SYNTAX &&
+           error->rule != RULE_OPERAND_COUNT && error->rule != RULE_MISSING_SEMICOLON;
 }
 
 static void translate_error(const struct finding *finding)
@@ -273,7 +309,7 @@ static void translate_error(const struct finding *finding)
     /* An error outside the template is either the echo of one within, or marks where it ends. */
     bool is_echo =
         place == PLACE_BINDING || (place == PLACE_FRAME && trial->draft->diagnostics.errors);
-    if (is_echo ||
+    if (is_echo || is_about_untyped(original, place) ||
         (original->rule == RULE_ADDRESS_WIDTH && trial->statement->surroundings.may_be_32_bit))
         return;
     if (guess && !trial->blamed)

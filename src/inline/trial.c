@@ -61,7 +61,7 @@ void run_trial(struct trial *trial, struct job *job, const struct check_options 
                const unsigned *guesses)
 {
     const struct asm_statement *statement = trial->statement;
-    const struct unit *unit = trial->neighbours->file->cxx.unit;
+    const struct unit *unit = trial->neighbours->file->unit;
     trial->draft = new_draft(job, unit);
     trial->expansion = expand_template(trial->draft, statement, guesses);
     check_constraints(trial->draft, statement);
@@ -88,5 +88,6 @@ void run_trial(struct trial *trial, struct job *job, const struct check_options 
     if (trial->function) {
         check_declarations(trial);
         check_effects(trial);
+        check_generic_addresses(trial);
     }
 }

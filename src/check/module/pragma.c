@@ -39,7 +39,8 @@ static void check_body_pragma(struct checker *checker, const struct word *word,
     if (at_module_scope(checker))
         report(unit, RULE_BAD_PRAGMA, word->span, "the pragma %s belongs in a function's body",
                pragma->name);
-    else if (pragma->kernel_only && !checker->body.function->is_kernel)
+    else if (pragma->kernel_only && !checker->body.function->is_kernel &&
+             !checker->options.is_fragment)
         report(unit, RULE_BAD_PRAGMA, word->span, "the pragma %s is only for kernels",
                pragma->name);
     else if (require(checker, pragma->version, pragma->sm, word->span, pragma->name) &&

@@ -24,13 +24,6 @@ struct check_request {
     bool fix, diff, summary;
 };
 
-static bool is_checked_name(const char *name)
-{
-    return ptx_files.matches(name) || is_cxx_path(name);
-}
-
-static const struct input_kind checked_files = {is_checked_name, "PTX or C++"};
-
 /* A new finding must not hide behind a hundred known ones. */
 static void lift_cap(struct unit *unit)
 {
@@ -126,7 +119,7 @@ int check_command(int argc, char **argv)
     struct check_request request = {0};
     parse_options(argc, argv, &own,
                   OPTIONS_WARNINGS | OPTIONS_ARCHS | OPTIONS_DIALECT | OPTIONS_JOBS |
-                      OPTIONS_FORMAT | OPTIONS_EXCLUDE,
+                      OPTIONS_FORMAT | OPTIONS_EXCLUDE | OPTIONS_LANGUAGE,
                   &request.shared);
     if (request.diff && !request.fix)
         usage_error("--diff shows what --fix would change, so it needs --fix");
