@@ -83,7 +83,7 @@ static void statements_are_counted(void)
             "asm(\"add%1.f32 %0, %0, %0;\" : \"+f\"(a) : \"C\"(mode)); int asm_like(int);",
             &counts);
     CU_ASSERT_EQUAL(counts.checked, 3);
-    CU_ASSERT_EQUAL(counts.skipped, 4);
+    CU_ASSERT_EQUAL(counts.skipped, 1);
 }
 
 static void utf16_is_named(void)

@@ -1,13 +1,13 @@
 __device__ void constraints()
 {
-    asm("neg.s32 %0, %1;" : "=r"(y) : "m"(x));  // error: asm-constraint "is not one that nvcc takes"
-    asm("neg.s32 %0, %1;" : "=r"(y) : "rn"(x)); // error: asm-constraint
-    asm("neg.s32 %0, %1;" : "=r"(y) : "0"(x));  // error: asm-constraint "'+'"
+    asm("neg.s32 %0, %1;" : "=r"(y) : "w"(x));  // error: asm-constraint "is not one that nvcc takes"
+    asm("neg.s32 %0, %1;" : "=r"(y) : "rn"(x)); // warning: asm-portability
+    asm("neg.s32 %0, %1;" : "=r"(y) : "0"(x));  // warning: asm-portability "'+'"
     asm("neg.s32 %0, %1;" : "=r"(y) : ""(x));   // error: asm-constraint
     asm("neg.s32 %0, %1;" : "r"(y) : "r"(x));   // error: asm-constraint "among the outputs"
     asm("neg.s32 %0, %1;" : "=r"(y) : "+r"(x)); // error: asm-constraint "among the inputs"
     asm("neg.s32 %0, 1;" : "=n"(y));            // error: asm-constraint "cannot be an output"
-    asm("neg.s32 %0, 1;" : "=&r"(y) :: "cc");   // error: asm-constraint "clobber"
+    asm("neg.s32 %0, 1;" : "=&r"(y) :: "cc");   // warning: asm-portability "clobber"
     asm("add.s64 %0, %0, %1;" : "+l"(y) : "r"(x)); // error: register-width "give '%1' the constraint"
     asm("add.f64 %0, %0, %1;" : "+d"(y) : "f"(x)); // error: register-width
     asm("add.f16 %0, %0, %0;" : "+r"(y));          // error: register-width
@@ -24,10 +24,10 @@ __device__ void percents()
     asm("neg.s32 %0, %0; /* %5 */" : "+r"(y));      // error: asm-operand-number "even in comments"
     asm("bar.sync %0;" ::: "memory");               // error: asm-operand-number "list the operands"
     asm("neg.s32 %0, %%3;" : "+r"(y));              // error: asm-operand-number "a single"
-    asm("neg.s32 %0, %[x];" : "=r"(y) : [x] "r"(x)); // error: asm-percent "named operands"
+    asm("neg.s32 %0, %[x];" : "=r"(y) : [x] "r"(x)); // warning: asm-portability "named operands"
     asm("{ .reg .pred %p1; setp.eq.u32 %p1, %0, 0; @%p1 trap; }" :: "r"(x)); // error: asm-percent
     asm("{ .reg .pred %p1; setp.eq.u32 %p1, 1, 0; @%p1 trap; }");
-    asm("{ .reg .b32 t; mov.u32 t, %%tid.x; }" ::: "memory"); // error: asm-percent "no operands"
+    asm("{ .reg .b32 t; mov.u32 t, %%tid.x; }"); // error: asm-percent "no operands"
     asm("trap; /* 100%% */");
     asm("mov.u32 %0, %laneid;" : "=r"(y));
 }

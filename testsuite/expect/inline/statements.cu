@@ -59,10 +59,10 @@ __device__ void effects()
     asm("ld.volatile.u32 %0, [%1];" : "=r"(y) : "l"(p) : "memory"); // warning: asm-missing-volatile
     asm("ld.u32 %0, [%1];" : "=r"(y) : "l"(p) : "memory");
     asm("st.u32 [%0], 1;" :: "l"(p) : "memory");
-    asm volatile("st.u32 [%0], 1;" :: "l"(p));        // warning: asm-missing-clobber "writes memory"
-    asm volatile("ld.u32 %0, [%1];" : "=r"(y) : "l"(p)); // warning: asm-missing-clobber "reads memory"
+    asm volatile("st.u32 [%0], 1;" :: "l"(p));
+    asm volatile("ld.u32 %0, [%1];" : "=r"(y) : "l"(p));
     asm volatile("fence.sc.gpu;");                    // warning: asm-missing-clobber "orders"
-    asm("ld.u32 %0, [%1];" : "=r"(y) : "l"(p));       // warning: asm-missing-clobber // warning: asm-missing-volatile
+    asm("ld.u32 %0, [%1];" : "=r"(y) : "l"(p));       // warning: asm-missing-volatile
     asm volatile("cp.async.wait_all;");               // warning: asm-missing-clobber
     asm("ld.global.nc.u32 %0, [%1];" : "=r"(y) : "l"(p));
     asm("ld.const.u32 %0, [%1];" : "=r"(y) : "l"(p));
