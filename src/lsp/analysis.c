@@ -24,8 +24,7 @@ static void check_and_keep(struct analysis *analysis, const struct buffer *text,
 {
     struct job *job = &analysis->job;
     bool is_ptx = language == LANGUAGE_PTX;
-    struct unit *unit = analysis->unit =
-        unit_new(job, is_ptx ? "document.ptx" : "document.cu", &settings->rules);
+    struct unit *unit = analysis->unit = unit_new(job, "document", &settings->rules);
     source_copy(&unit->source, text->text, text->length);
     struct check_options options = settings->checking;
     options.language = language;

@@ -121,7 +121,8 @@ static bool hides_cursor(const char *text, struct token token, uint32_t offset)
 static struct token next_word(struct token_stream *stream, const char *text)
 {
     struct token token = token_stream_next(stream);
-    bool is_lone_sign = text[token.span.begin] == '%' && token.span.end == token.span.begin + 1;
+    /* A sign alone starts a register's name, unless it is the first of an asm string's two. */
+    bool is_lone_sign = text[token.span.begin] == '%' && text[token.span.begin + 1] != '%';
     if (token.kind == TOKEN_NAME || (token.kind != TOKEN_END && is_lone_sign)) {
         token = (struct token){TOKEN_NAME, {token.span.begin, word_end(text, token.span.begin)}};
         token_stream_seek(stream, token.span.end);
@@ -135,8 +136,7 @@ static void read_up_to_cursor(struct cursor *cursor, struct token_stream *stream
     struct reading reading = {.cursor = cursor, .text = text};
     for (;;) {
         struct token token = next_word(stream, text);
-        if (token.kind == TOKEN_NAME && token.span.begin <= offset && offset <= token.span.end &&
-            text[token.span.end] != '%') {
+        if (token.kind == TOKEN_NAME && token.span.begin <= offset && offset <= token.span.end) {
             stop_at_word(&reading, token);
             return;
         }

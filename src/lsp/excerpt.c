@@ -1,7 +1,6 @@
 #include "lsp/excerpt.h"
 
 #include "inline/inline.h"
-#include "inline/mapped_text.h"
 #include "parse/tokens.h"
 
 #include <stdlib.h>
@@ -21,12 +20,27 @@ static void cut_part(const struct buffer *text, uint32_t offset, struct excerpt 
     excerpt->offset = offset - begin;
 }
 
+static bool find_string(const struct buffer *text, uint32_t offset, enum language language,
+                        struct excerpt *excerpt)
+{
+    static const struct rule_settings quiet = {.no_warnings = true};
+    struct unit *host = unit_new(excerpt->source.job, "document", &quiet);
+    source_copy(&host->source, text->text, text->length);
+    struct embedded_ptx found;
+    if (!find_embedded_ptx(host, language, offset, &found))
+        return false;
+    source_copy(&excerpt->source, found.text->bytes.text, found.text->bytes.length);
+    excerpt->string = found.text;
+    excerpt->offset = found.offset;
+    return true;
+}
+
 bool find_excerpt(struct job *job, const struct buffer *text, uint32_t offset,
                   enum language language, struct excerpt *excerpt)
 {
     *excerpt = (struct excerpt){.source = {.job = job}};
     if (language != LANGUAGE_PTX)
-        return false;
+        return find_string(text, offset, language, excerpt);
     cut_part(text, offset, excerpt);
     return true;
 }

@@ -184,9 +184,13 @@ static bool describe_word(struct hover *hover, struct span *span)
     size_t length = cursor->word.end - cursor->word.begin, stem = strcspn(text, ".");
     struct arena arena = {.job = &hover->request->job};
     *span = document_span(&cursor->excerpt, cursor->word);
-    return cursor->place == AT_MNEMONIC
-               ? describe_mnemonic(hover, signatures_at(cursor, &arena), text, length)
-               : describe_special(hover, text, stem < length ? stem : length);
+    if (cursor->place != AT_MNEMONIC)
+        return describe_special(hover, text, stem < length ? stem : length);
+    const struct signature *signature = signatures_at(cursor, &arena);
+    /* A bare "mov" or "add" in a string is more likely the host's. */
+    if (cursor->excerpt.string && !signature && stem >= length)
+        return false;
+    return describe_mnemonic(hover, signature, text, length);
 }
 
 /* The instruction whose mnemonic the offset touches. Failing that, whether a parse went wrong

@@ -85,6 +85,50 @@ class Signatures(Session):
             self.assertIsNone(self.active(line))
 
 
+class InStrings(Session):
+    CUDA = """__device__ int f(int x) {
+    /* 😀 */ asm("{ .reg .pred p; .reg .b32 t;\\n"
+        "AGAIN:\\tmad.lo.s32 t, %0, %0, 1; setp.eq.s32 p, t, 0;"
+        "@p bra AGAIN; mov.u32 %0, %%laneid; }" : "+r"(x));
+    asm("ld.global.");
+    asm volatile("mov %%rax, %%rbx");
+    return x.mad;
+}
+"""
+
+    def test_hover(self):
+        self.start(self.CUDA, "cuda")
+        found = self.client.ask("hover", "mad.l^o")
+        self.assertEqual(self.client.slice(found["range"]), "mad.lo.s32")
+        self.assertRegex(found["contents"]["value"], r"^mad\.lo\.s32 ")
+        self.assertIn("special register of type .u32", self.hover("%%lane^id"))
+        for where in "x.m^ad", "m^ov %%rax":
+            self.assertIsNone(self.client.ask("hover", where))
+
+    def test_completion(self):
+        self.start(self.CUDA, "cuda", options={"arch": "sm_75,sm_80"})
+        self.assertIn("nc", self.completions('global.^"'))
+        self.assertEqual(self.completions("bra ^AGAIN").keys(), {"AGAIN"})
+        self.assertEqual(self.completions("@^p bra").keys(), {"p"})
+        self.assertEqual(self.completions("p, ^t, 0").keys(), {"t"})
+        specials = self.completions("%%l^aneid")
+        self.assertIn("%reserved_smem_offset_cap", specials)
+        self.assertNotIn("%clusterid.x", specials)
+        self.assertIn("%%tid.xaneid", apply_edits(self.client.text, [specials["%tid.x"]]))
+        self.assertEqual(self.client.ask("signatureHelp", "t, %0, ^%0")["activeParameter"], 2)
+
+    def test_each_host(self):
+        for language, text in (
+            ("python", 'tl.inline_asm_elementwise("ex2.approx.f32 $0, $1;", "=f,f", [x], t)'),
+            ("python", f'ptx = """{with_line("ex2.approx.f32 %r1, %r1;")}"""'),
+            ("rust", 'asm!("ex2.approx.f32 {0}, {1};", out(reg32) y, in(reg32) x);'),
+            ("llvm", '%y = call float asm "ex2.approx.f32 $0, $1;", "=f,f"(float %x)'),
+        ):
+            self.start(text, language)
+            self.assertRegex(self.hover("e^x2"), r"^ex2\.approx\.f32 ")
+            self.assertIn("ftz", self.completions("approx.^f32"))
+
+
 class Rename(Session):
     def attempt(self, where, name):
         position = self.client.position(where)

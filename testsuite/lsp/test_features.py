@@ -158,9 +158,9 @@ class InlineAsm(Session):
     return x;
 }
 """
-        (error,) = self.start(right.replace("add.s32", "addd.s32"), language="cuda")
-        self.assertEqual(self.client.slice(error["range"]), "addd")
-        (action,) = self.actions("^addd")
+        (error,) = self.start(right.replace("add.s32", "aadd.s32"), language="cuda")
+        self.assertEqual(self.client.slice(error["range"]), "aadd")
+        (action,) = self.actions("^aadd")
         self.assertEqual(apply_edits(self.client.text, action["edit"]["changes"][URI]), right)
         self.assertEqual(self.client.open("void f() { st.x = 1; }", "cpp"), [])
         self.assertIsNone(self.client.ask("formatting"))
