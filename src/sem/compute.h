@@ -38,7 +38,7 @@ struct operation {
     /* The rest is for `compute` alone. */
     struct constants constants;
     scalar_function *scalar;
-    compute_function *comparison; /* the first step of a setp that has two */
+    compute_function *inner;      /* what does part of the work, as the comparison of setp.and */
     compute_function *uninverted; /* what follows the inversion of each !p */
 };
 

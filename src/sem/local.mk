@@ -27,10 +27,12 @@ libcore_la_SOURCES += \
 	src/sem/vector/convert.c \
 	src/sem/vector/double.c \
 	src/sem/vector/extreme.h \
+	src/sem/vector/fp8.c \
 	src/sem/vector/fused.h \
 	src/sem/vector/half.c \
 	src/sem/vector/integer.c \
 	src/sem/vector/lanewise.h \
 	src/sem/vector/logic.c \
 	src/sem/vector/move.c \
-	src/sem/vector/real.c
+	src/sem/vector/real.c \
+	src/sem/vector/whole.c

@@ -73,6 +73,8 @@ static void write_operands(struct lister *lister, const struct operand_spec *spe
             buffer_decimal(&lister->text,
                            spec->role == ROLE_mask ? UINT32_MAX : 255 - pick(lister, 256));
             lister->next_input++;
+        } else if (spec->role == ROLE_selector && pick(lister, 2)) {
+            buffer_decimal(&lister->text, pick(lister, UINT32_MAX));
         } else if (spec->count) {
             for (unsigned i = 0; i < spec->count; i++) {
                 buffer_puts(&lister->text, i ? ", " : "{");
@@ -85,7 +87,7 @@ static void write_operands(struct lister *lister, const struct operand_spec *spe
     }
 }
 
-/* Where operands are picked at random, a form with few mnemonics is written several times. */
+/* A form whose constant says what it does is written several times. */
 static void write_mnemonic(struct lister *lister, const struct match *match)
 {
     struct mnemonic mnemonic = match_mnemonic(match);
@@ -96,7 +98,8 @@ static void write_mnemonic(struct lister *lister, const struct match *match)
         if (signature->form != match->form || !signature->available || signature->accident ||
             signature->tolerated || !lister->request->wants(signature->action))
             continue;
-        bool is_varied = signature->action == ACTION_lop3 && !lister->request->is_plain;
+        bool is_varied = !lister->request->is_plain &&
+                         (signature->action == ACTION_lop3 || signature->action == ACTION_permute);
         for (unsigned i = 0; i < (is_varied ? 32 : 1); i++) {
             lister->signature = signature;
             lister->next_output = 0;

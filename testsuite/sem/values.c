@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_SHOWN = 20, WARPS_FOR_EACH_FORM = 24 };
+enum { MAX_SHOWN = 20, WARPS_FOR_EACH_FORM = 48 };
 
 static void consult_oracle(struct trial *trial)
 {

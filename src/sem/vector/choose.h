@@ -17,4 +17,8 @@ compute_function *choose_convert(struct operation *operation);
 compute_function *choose_f64(enum action action);
 compute_function *choose_half(struct operation *operation);
 
+/* The parts of choose_convert. */
+compute_function *choose_whole(struct operation *operation);
+compute_function *choose_fp8(const struct decoded *decoded);
+
 #endif

@@ -47,7 +47,7 @@ LANE_FUNCTION(compare_and_combine)
     const struct decoded *decoded = operation->decoded;
     enum combiner combiner = decoded->options.combiner;
     struct lanes answer;
-    operation->comparison(operation, &(struct ports){{&answer}, {ports->in[0], ports->in[1]}});
+    operation->inner(operation, &(struct ports){{&answer}, {ports->in[0], ports->in[1]}});
     struct lanes other = combiner ? *ports->in[2] : answer;
     uint32_t table = 0;
     for (unsigned row = 0; row < 4; row++)
@@ -69,8 +69,7 @@ compute_function *choose_compare(struct operation *operation)
     for (enum outcome outcome = LESS; outcome <= UNORDERED; outcome++)
         operation->constants.word[outcome] =
             relation_holds(decoded->options.relation, outcome) ? truth : 0;
-    operation->comparison = comparison_of(decoded->inputs->type, decoded->options.ftz);
+    operation->inner = comparison_of(decoded->inputs->type, decoded->options.ftz);
     bool has_second_step = decoded->options.combiner || decoded->output_count > 1;
-    return operation->comparison && has_second_step ? BEST(compare_and_combine)
-                                                    : operation->comparison;
+    return operation->inner && has_second_step ? BEST(compare_and_combine) : operation->inner;
 }

@@ -41,65 +41,23 @@ UNARY(f32_from_u64, f32, u64, (float)a)
 UNARY(f64_from_signed, f64, u32, (int32_t)extended(a, k, SOURCE_FIELD))
 UNARY(f64_from_u32, f64, u32, a)
 
+UNARY(f64_from_s64, f64, s64, (double)a)
+UNARY(f64_from_u64, f64, u64, (double)a)
+
 static compute_function *from_integer(struct operation *operation, enum type to, enum type from)
 {
     set_field(operation, SOURCE_FIELD, from);
     if (to == TYPE_f64 && type_bits(from) < 64)
         return from == TYPE_u32 ? BEST(f64_from_u32) : BEST(f64_from_signed);
-    if (to != TYPE_f32 || operation->decoded->options.rounding != ROUND_NEAREST)
+    if (operation->decoded->options.rounding != ROUND_NEAREST)
+        return NULL;
+    if (to == TYPE_f64)
+        return from == TYPE_s64 ? BEST(f64_from_s64) : BEST(f64_from_u64);
+    if (to != TYPE_f32)
         return NULL;
     if (type_bits(from) == 64)
         return from == TYPE_s64 ? BEST(f32_from_s64) : BEST(f32_from_u64);
     return from == TYPE_u32 ? BEST(f32_from_u32) : BEST(f32_from_signed);
-}
-
-/* From .f32 to a whole number. The constants say, for a positive and a negative value, whether it
- * is rounded away from zero and toward it, and which bits of a subnormal count. */
-enum { AWAY, TOWARD, SUBNORMAL_MASK };
-enum { IF_POSITIVE = 1, IF_NEGATIVE = 2 };
-
-static ALWAYS_INLINE float rounded(uint32_t bits, struct constants k)
-{
-    uint32_t side = bits >> 31 ? IF_NEGATIVE : IF_POSITIVE;
-    float size = fabsf(float_of(blend(bits & F32_INFINITY, bits, bits & k.word[SUBNORMAL_MASK])));
-    float nearest =
-        float_of(blend(size < 0x1p23f, float_bits(size + 0x1p23f - 0x1p23f), float_bits(size)));
-    uint32_t more = blend(nearest < size, k.word[AWAY] & side, 0);
-    uint32_t less = blend(nearest > size, k.word[TOWARD] & side, 0);
-    float step = float_of(blend(more, float_bits(1), blend(less, float_bits(-1), 0)));
-    return float_of(float_bits(nearest + step) | (bits & F32_SIGN));
-}
-
-/* What is out of range never reaches C's conversion, for which it would be undefined. */
-static ALWAYS_INLINE uint32_t clamped_s32(float whole)
-{
-    bool fits = fabsf(whole) < 0x1p31f;
-    uint32_t limit = blend(whole > 0, INT32_MAX, blend(whole < 0, UINT32_C(1) << 31, 0));
-    return blend(fits, (uint32_t)(int32_t)float_of(blend(fits, float_bits(whole), 0)), limit);
-}
-
-static ALWAYS_INLINE uint32_t clamped_u32(float whole)
-{
-    uint32_t upper = clamped_s32(whole - 0x1p31f) | UINT32_C(1) << 31;
-    return blend(whole >= 0x1p31f, upper, blend(whole > 0, clamped_s32(whole), 0));
-}
-
-UNARY(whole_f32, f32, u32, rounded(a, k))
-UNARY(s32_from_f32, u32, u32, clamped_s32(rounded(a, k)))
-UNARY(u32_from_f32, u32, u32, clamped_u32(rounded(a, k)))
-
-static compute_function *to_whole(struct operation *operation, enum type to)
-{
-    const struct form_options *options = &operation->decoded->options;
-    uint32_t away = options->rounding == ROUND_UP     ? IF_POSITIVE
-                    : options->rounding == ROUND_DOWN ? IF_NEGATIVE
-                                                      : 0;
-    operation->constants.word[AWAY] = away;
-    operation->constants.word[TOWARD] = options->rounding == ROUND_NEAREST ? 0 : ~away;
-    operation->constants.word[SUBNORMAL_MASK] = options->ftz ? 0 : UINT32_MAX;
-    if (to == TYPE_f32)
-        return options->sat ? NULL : BEST(whole_f32);
-    return to == TYPE_s32 ? BEST(s32_from_f32) : to == TYPE_u32 ? BEST(u32_from_f32) : NULL;
 }
 
 static ALWAYS_INLINE float unit_interval(float a)
@@ -168,8 +126,10 @@ compute_function *choose_convert(struct operation *operation)
     enum type to = decoded->outputs->type, from = decoded->inputs->type;
     if (decoded->action != ACTION_convert || has_modifier(decoded->signature, MOD_pzo))
         return NULL;
+    if (to == TYPE_e4m3x2 || to == TYPE_e5m2x2 || from == TYPE_e4m3x2 || from == TYPE_e5m2x2)
+        return choose_fp8(decoded);
     if (decoded->options.to_integer)
-        return from == TYPE_f32 ? to_whole(operation, to) : NULL;
+        return choose_whole(operation);
     if (!type_is_integer(from))
         return between_reals(&decoded->options, to, from);
     if (decoded->options.sat)

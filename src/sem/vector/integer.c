@@ -1,4 +1,4 @@
-/* Integer arithmetic without carries or saturation. Where the upper bits of a 16-bit value cannot
+/* Integer arithmetic without saturation. Where the upper bits of a 16-bit value cannot
  * reach the lower ones, the function for 32 bits serves. */
 #include "sem/bits.h"
 #include "sem/vector/lanewise.h"
@@ -57,6 +57,10 @@ BINARY(wide_s32, s64, s32, s32, ((int64_t)a * b))
 TERNARY(wide_add_u32, u64, u32, u32, u64, ((uint64_t)a * b + c))
 TERNARY(wide_add_s32, u64, s32, s32, u64, (uint64_t)((int64_t)a *b) + c)
 
+BINARY(low24_u32, u32, u32, u32, (a & 0xffffff) * (b & 0xffffff))
+BINARY(low24_s32, u32, u32, u32,
+       (uint32_t)((int32_t)(a << 8) >> 8) * (uint32_t)((int32_t)(b << 8) >> 8))
+
 /* k.word[0] is 1 for max. */
 #define EXTREME(T) BINARY(extreme_##T, T, T, T, (a < b) != k.word[0] ? a : b)
 EXTREME(u16)
@@ -89,6 +93,30 @@ BINARY(divide_s32, u32, u32, u32, blend(b, signed_quotient(a, b), UINT32_MAX))
 BINARY(remainder_u32, u32, u32, u32, blend(b, a - unsigned_quotient(a, b) * b, UINT32_MAX))
 BINARY(remainder_s32, u32, u32, u32, blend(b, a - signed_quotient(a, b) * b, UINT32_MAX))
 
+/* Not vectorized, but much faster than 128 bits. */
+static ALWAYS_INLINE uint64_t long_quotient(uint64_t a, uint64_t b, bool is_signed)
+{
+    if (!is_signed)
+        return a / b;
+    return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
+}
+
+BINARY(divide_long, u64, u64, u64, b ? long_quotient(a, b, k.word[0]) : UINT64_MAX)
+BINARY(remainder_long, u64, u64, u64, b ? a - long_quotient(a, b, k.word[0]) * b : UINT64_MAX)
+
+static compute_function *choose_division(struct operation *operation, enum type type)
+{
+    bool is_remainder = operation->decoded->action == ACTION_rem;
+    operation->constants.word[0] = is_signed_type(type);
+    if (type_bits(type) == 64)
+        return is_remainder ? BEST(remainder_long) : BEST(divide_long);
+    if (type == TYPE_u32)
+        return is_remainder ? BEST(remainder_u32) : BEST(divide_u32);
+    if (type == TYPE_s32)
+        return is_remainder ? BEST(remainder_s32) : BEST(divide_s32);
+    return NULL;
+}
+
 static compute_function *choose_multiply(enum product_part part, enum type type)
 {
     if (part == PART_LOW)
@@ -109,13 +137,40 @@ static compute_function *choose_multiply_add(enum product_part part, enum type t
     return NULL;
 }
 
+/* add, sub and mad of 32 bits that take or give the carry. The inner function has the product. */
+LANE_FUNCTION(add_with_carry)
+{
+    const struct decoded *decoded = operation->decoded;
+    unsigned last = decoded->input_count - 1;
+    bool takes_carry = decoded->inputs[last].kind == TERM_CARRY;
+    uint32_t complement = decoded->action == ACTION_sub ? UINT32_MAX : 0;
+    struct lanes product, dropped;
+    if (operation->inner)
+        operation->inner(operation, &(struct ports){{&product}, {ports->in[0], ports->in[1]}});
+    const struct lanes *first = operation->inner ? &product : ports->in[0];
+    const struct lanes *second = ports->in[last - takes_carry];
+    struct lanes *flag = decoded->output_count > 1 ? ports->out[1] : &dropped;
+    EACH_LANE (lane) {
+        uint32_t a = first->lane[lane], partial = a + (second->lane[lane] ^ complement);
+        uint32_t total =
+            partial + (blend(takes_carry, ports->in[last]->lane[lane], complement) & 1);
+        ports->out[0]->lane[lane] = total;
+        flag->lane[lane] = (partial < a) | (total < partial);
+    }
+}
+
 compute_function *choose_integer(struct operation *operation)
 {
     const struct decoded *decoded = operation->decoded;
     enum type type = decoded->inputs->type;
-    if (!type_is_integer(type) || decoded->options.sat || decoded->options.relu ||
-        decoded->output_count > 1 || decoded->inputs[decoded->input_count - 1].kind == TERM_CARRY)
+    if (!type_is_integer(type) || decoded->options.sat || decoded->options.relu)
         return NULL;
+    if (has_effect(decoded->signature, EFFECT_carry_in) ||
+        has_effect(decoded->signature, EFFECT_carry_out)) {
+        if (decoded->action == ACTION_mad)
+            operation->inner = choose_multiply(decoded->options.part, type);
+        return type_bits(type) == 32 ? BEST(add_with_carry) : NULL;
+    }
     switch (decoded->action) {
     case ACTION_add:
         return BY_WORDS(type, add_word, add_words);
@@ -133,12 +188,13 @@ compute_function *choose_integer(struct operation *operation)
     case ACTION_max:
         operation->constants.word[0] = decoded->action == ACTION_max;
         return BY_INTEGER_TYPE(extreme, type);
+    case ACTION_mul24:
+        if (decoded->options.part != PART_LOW)
+            return NULL;
+        return type == TYPE_s32 ? BEST(low24_s32) : BEST(low24_u32);
     case ACTION_div:
-        return type == TYPE_u32 ? BEST(divide_u32) : type == TYPE_s32 ? BEST(divide_s32) : NULL;
     case ACTION_rem:
-        return type == TYPE_u32   ? BEST(remainder_u32)
-               : type == TYPE_s32 ? BEST(remainder_s32)
-                                  : NULL;
+        return choose_division(operation, type);
     default:
         return NULL;
     }

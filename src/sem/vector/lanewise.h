@@ -59,6 +59,11 @@
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+static ALWAYS_INLINE uint32_t by_mask(uint32_t mask, uint32_t ones, uint32_t zeros)
+{
+    return zeros ^ (mask & (ones ^ zeros));
+}
+
 static ALWAYS_INLINE uint32_t result_bits(float value)
 {
     return blend(isnan(value), F32_NAN, float_bits(value));

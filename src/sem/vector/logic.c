@@ -15,11 +15,6 @@ UNARY(is_zero16, u32, u16, !a)
 UNARY(is_zero32, u32, u32, !a)
 UNARY(is_zero64, words, words, words(!(a.low | a.high), 0))
 
-static ALWAYS_INLINE uint32_t by_mask(uint32_t mask, uint32_t ones, uint32_t zeros)
-{
-    return zeros ^ (mask & (ones ^ zeros));
-}
-
 /* Bit 4a + 2b + c of the table is the answer. This looks up c in two of them. */
 static ALWAYS_INLINE uint32_t by_pair(uint32_t c, uint32_t pair)
 {
@@ -116,6 +111,10 @@ LANE_FUNCTION(insert_field)
     }
 }
 
+/* One instruction of the host for each lane. */
+UNARY(count_ones, s32, u32, __builtin_popcount(a))
+UNARY(count_leading_zeros, s32, u32, __builtin_clzll((uint64_t)a << 1 | 1) - 31)
+
 compute_function *choose_logic(struct operation *operation)
 {
     const struct decoded *decoded = operation->decoded;
@@ -144,6 +143,10 @@ compute_function *choose_logic(struct operation *operation)
                                                        : BEST(shift_pair_right);
     case ACTION_bfe:
         return type == TYPE_u32 ? BEST(extract_u32) : type == TYPE_s32 ? BEST(extract_s32) : NULL;
+    case ACTION_popc:
+        return type == TYPE_b32 ? BEST(count_ones) : NULL;
+    case ACTION_clz:
+        return type == TYPE_b32 ? BEST(count_leading_zeros) : NULL;
     case ACTION_bfi:
         return type == TYPE_b32 ? BEST(insert_field) : NULL;
     default:

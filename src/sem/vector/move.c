@@ -64,22 +64,41 @@ TERNARY(select_word, u32, u32, u32, u32, c ? a : b)
 TERNARY(select_words, words, words, words, u32,
         words(blend(c, a.low, b.low), blend(c, a.high, b.high)))
 
-/* Three bits of the selector number a byte of b:a, and the fourth asks for its sign instead. */
-static ALWAYS_INLINE uint32_t pick_byte(uint32_t a, uint32_t b, uint32_t selector)
+/* prmt has four bits for each byte of its result: three number a byte of b:a, and the fourth asks
+ * for that byte's sign instead. A plan says the same in masks of the result's bytes. */
+enum { TURNS_ONCE, TURNS_TWICE, COMES_FROM_B, TAKES_SIGN };
+
+static ALWAYS_INLINE uint32_t bytes_with_bit(uint32_t bytes, unsigned bit)
 {
-    int32_t at_top = (int32_t)(blend(selector & 4, b, a) << (~selector & 3) * 8);
-    return blend(selector & 8, (uint32_t)(at_top >> 31), (uint32_t)at_top) >> 24;
+    return (bytes >> bit & 0x01010101) * 0xff;
 }
 
-static ALWAYS_INLINE uint32_t pick_bytes(uint32_t a, uint32_t b, uint32_t selectors)
+static ALWAYS_INLINE struct constants plan_of(uint32_t selectors)
 {
-    return pick_byte(a, b, selectors) | pick_byte(a, b, selectors >> 4) << 8 |
-           pick_byte(a, b, selectors >> 8) << 16 | pick_byte(a, b, selectors >> 12) << 24;
+    uint32_t halves = (selectors & 0xff) | (selectors & 0xff00) << 8;
+    uint32_t bytes = (halves | halves << 4) & 0x0f0f0f0f, turns = 0x13121110 - bytes;
+    return (struct constants){{bytes_with_bit(turns, 0), bytes_with_bit(turns, 1),
+                               bytes_with_bit(bytes, 2), bytes_with_bit(bytes, 3)}};
 }
 
-TERNARY(permute, u32, u32, u32, u32, pick_bytes(a, b, c))
+static ALWAYS_INLINE uint32_t turn_bytes(uint32_t x, uint32_t once, uint32_t twice)
+{
+    return by_mask(twice, by_mask(once, x << 24 | x >> 8, x << 16 | x >> 16),
+                   by_mask(once, x << 8 | x >> 24, x));
+}
+
+static ALWAYS_INLINE uint32_t pick_bytes(uint32_t a, uint32_t b, struct constants plan)
+{
+    uint32_t once = plan.word[TURNS_ONCE], twice = plan.word[TURNS_TWICE];
+    uint32_t picked =
+        by_mask(plan.word[COMES_FROM_B], turn_bytes(b, once, twice), turn_bytes(a, once, twice));
+    return by_mask(plan.word[TAKES_SIGN], bytes_with_bit(picked, 7), picked);
+}
+
+BINARY(permute_as_planned, u32, u32, u32, pick_bytes(a, b, k))
+TERNARY(permute, u32, u32, u32, u32, pick_bytes(a, b, plan_of(c)))
 TERNARY(permute_by_mode, u32, u32, u32, u32,
-        pick_bytes(a, b, blend(c & 2, k.word[1], k.word[0]) >> (c & 1) * 16))
+        pick_bytes(a, b, plan_of(blend(c & 2, k.word[1], k.word[0]) >> (c & 1) * 16)))
 
 static compute_function *choose_permute(struct operation *operation)
 {
@@ -99,7 +118,11 @@ static compute_function *choose_permute(struct operation *operation)
             return BEST(permute_by_mode);
         }
     }
-    return BEST(permute);
+    const struct term *selectors = &operation->decoded->inputs[2];
+    if (selectors->kind != TERM_LITERAL)
+        return BEST(permute);
+    operation->constants = plan_of((uint32_t)selectors->bits);
+    return BEST(permute_as_planned);
 }
 
 compute_function *choose_move(struct operation *operation)

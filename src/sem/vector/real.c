@@ -143,6 +143,16 @@ static compute_function *choose_f32(struct operation *operation)
     }
 }
 
+/* The two halves of an .f32x2 are the two words of its storage. */
+static void apply_to_pair(const struct operation *operation, const struct ports *ports)
+{
+    struct ports upper = {.out = {ports->out[0] + 1}};
+    for (unsigned i = 0; i < operation->decoded->input_count; i++)
+        upper.in[i] = ports->in[i] + 1;
+    operation->inner(operation, ports);
+    operation->inner(operation, &upper);
+}
+
 compute_function *choose_real(struct operation *operation)
 {
     const struct decoded *decoded = operation->decoded;
@@ -153,9 +163,12 @@ compute_function *choose_real(struct operation *operation)
             return NULL;
     if (options->sat || options->relu)
         return NULL;
-    if (options->rounding > ROUND_NEAREST)
-        return type == TYPE_f32 ? choose_directed(operation) : NULL;
-    if (type == TYPE_f64)
-        return options->approx ? NULL : choose_f64(decoded->action);
-    return type == TYPE_f32 ? choose_f32(operation) : choose_half(operation);
+    bool is_directed = options->rounding > ROUND_NEAREST;
+    if (type == TYPE_f32 || type == TYPE_f32x2) {
+        operation->inner = is_directed ? choose_directed(operation) : choose_f32(operation);
+        return type == TYPE_f32x2 && operation->inner ? apply_to_pair : operation->inner;
+    }
+    if (is_directed || options->approx)
+        return NULL;
+    return type == TYPE_f64 ? choose_f64(decoded->action) : choose_half(operation);
 }
