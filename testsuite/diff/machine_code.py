@@ -20,14 +20,18 @@ NOUNROLL = '.pragma "nounroll";'
 
 
 def label(rng):
+    """Only for use before a pragma: elsewhere an unused label can still nudge the optimizer."""
     return f"U{rng.randrange(10**6)}:"
 
 
 def loop(rng):
     name = f"LOOP{rng.randrange(10**6)}"
     body = ["ld.global.u32 i, [a];", "add.s32 x, x, i;", "add.s64 a, a, 4;"]
-    for extra in rng.sample([NOUNROLL, NOUNROLL, label(rng), label(rng), ".reg .b32 spare;"], 3):
-        body.insert(rng.choice([0, 0, rng.randrange(len(body) + 1)]), extra)
+    at = rng.choice([0, 0, 1, 2])
+    body.insert(at, NOUNROLL)
+    for extra in rng.sample([NOUNROLL, label(rng), label(rng), ".reg .b32 spare;"], rng.randrange(3)):
+        body.insert(at if extra == NOUNROLL else rng.randrange(at + 1), extra)
+        at += 1
     if rng.random() < 0.3:
         first = rng.randrange(len(body))
         body.insert(rng.randrange(first, len(body)) + 1, "}")
@@ -39,9 +43,9 @@ def piece(rng, depth):
     number = rng.randrange(2, 100)
     choices = [
         [f"mad.lo.s32 x, x, {number}, end;"],
-        [f"setp.eq.u32 p, x, {number}; @p bra L;"],
+        # ptxas can crash on a branch to the very next instruction.
+        [f"setp.eq.u32 p, x, {number}; @p bra L; xor.b32 x, x, 5;"],
         ["ld.const.u32 i, [g]; xor.b32 x, x, i;"],
-        [label(rng)],
     ]
     if depth < 2:
         shadows = [
@@ -52,7 +56,9 @@ def piece(rng, depth):
             [],
         ]
         inner = [line for _ in range(2) for line in piece(rng, depth + 1)]
-        choices += 3 * [["{", *rng.choice(shadows), *inner, *rng.choice([["L:"], []]), "}"]]
+        if rng.random() < 0.5:
+            inner = [*choices[1], *inner, "L:"]
+        choices += 3 * [["{", *rng.choice(shadows), *inner, "}"]]
     return rng.choice(choices)
 
 
@@ -78,7 +84,7 @@ def edited(rng, original):
         at = rng.choice([i for i, line in enumerate(lines) if line[0] in "{}." or line[-1] == ":"])
         kind = rng.randrange(5)
         if kind == 0:
-            lines.insert(at + rng.randrange(2), label(rng))
+            lines.insert(lines.index(NOUNROLL), label(rng))
         elif kind == 1:
             del lines[at]
         else:
@@ -133,7 +139,7 @@ def count_differences(what, old, new, *sources):
     return len(names)
 
 
-def main(ptxas, seed="1", count="24"):
+def main(ptxas, seed="1", count="40"):
     rng = random.Random(int(seed))
     bodies = [body(rng) for _ in range(int(count))]
     old = valid({f"k{i}": kernel(i, lines) for i, lines in enumerate(bodies)})
