@@ -7,6 +7,7 @@
 static const struct {
     const char *noun, *loss;
 } wording[] = {
+    [ASPECT_NONE] = {"modifier", "it is legal without, but may then mean something else"},
     [ASPECT_ORDERING] = {"ordering",
                          "leaving it out would give that ordering up, so put a fence beside it"},
     [ASPECT_SCOPE] = {"scope", "leaving it out would not reach the same threads"},
@@ -16,6 +17,16 @@ static const struct {
     [ASPECT_RESULT] = {"such step",
                        "leaving it out would change the result, so do that step separately"},
 };
+
+/* A space follows each word of the list. */
+static bool is_listed(const char *list, enum modifier word)
+{
+    const char *name = modifier_name(word);
+    for (; (list = strstr(list, name)); list++)
+        if (list[strlen(name)] == ' ')
+            return true;
+    return false;
+}
 
 enum aspect aspect_of(enum modifier word)
 {
@@ -32,24 +43,30 @@ enum aspect aspect_of(enum modifier word)
         return ASPECT_NONE;
     if (space_of_modifier(word))
         return ASPECT_SPACE;
-    const char *name = modifier_name(word);
-    for (enum aspect aspect = 0; aspect < COUNT_OF(members); aspect++)
-        for (const char *at = members[aspect]; at && (at = strstr(at, name)); at++)
-            if (at[strlen(name)] == ' ')
-                return aspect;
+    for (enum aspect aspect = ASPECT_ORDERING; aspect < COUNT_OF(members); aspect++)
+        if (members[aspect] && is_listed(members[aspect], word))
+            return aspect;
     return ASPECT_NONE;
+}
+
+/* Caching and convergence hints, which change no value. */
+static bool is_hint(enum modifier word)
+{
+    return is_listed(".ca .cg .cs .lu .wb .nc .uni .sync .aligned ", word) ||
+           !strncmp(modifier_name(word), ".L1::", 5) || !strncmp(modifier_name(word), ".L2::", 5);
 }
 
 bool matters(const struct inquiry *inquiry, unsigned index)
 {
-    enum aspect aspect = aspect_of(inquiry->mnemonic.words[index]);
+    enum modifier word = inquiry->mnemonic.words[index];
+    enum aspect aspect = aspect_of(word);
+    if (aspect == ASPECT_NONE)
+        return !is_type(word) && !is_hint(word);
     struct mnemonic rest = mnemonic_without(inquiry->mnemonic, index);
-    const struct signature *signature =
-        signature_taking(inquiry->checker, &rest, inquiry->instruction);
-    if (!signature || aspect == ASPECT_NONE || aspect == ASPECT_RESULT || aspect == ASPECT_ROUNDING)
-        return aspect;
+    const struct signature *signature = signature_taking(inquiry->checker, &rest, inquiry->instruction);
     /* Arithmetic on registers has no memory to order. */
-    return signature->action == ACTION_unsupported || signature->action >= ACTION_shuffle;
+    return !signature || aspect == ASPECT_RESULT || aspect == ASPECT_ROUNDING ||
+           signature->action == ACTION_unsupported || signature->action >= ACTION_shuffle;
 }
 
 void say_what_is_lacking(struct inquiry *inquiry, struct diagnostic *diagnostic, unsigned index)
@@ -61,7 +78,7 @@ void say_what_is_lacking(struct inquiry *inquiry, struct diagnostic *diagnostic,
     find_replacements(inquiry, index, &kin);
     size_t count = 0;
     for (size_t i = 0; i < kin.count; i++)
-        if (aspect_of(kin.words[i]) == aspect && aspect != ASPECT_RESULT)
+        if (aspect_of(kin.words[i]) == aspect && aspect && aspect != ASPECT_RESULT)
             kin.words[count++] = kin.words[i];
     kin.count = count;
     const char *noun = wording[aspect].noun;

@@ -74,10 +74,10 @@ enum aspect {
 
 enum aspect aspect_of(enum modifier word);
 
-/* Whether the instruction, which is legal without the word, would do something else. */
+/* Whether the instruction, which is legal without the word, might then do something else. */
 bool matters(const struct inquiry *inquiry, unsigned index);
 
-/* The help for a word that has an aspect and cannot stand here. */
+/* The help for a word that matters and cannot stand here. */
 void say_what_is_lacking(struct inquiry *inquiry, struct diagnostic *diagnostic, unsigned index);
 
 /* The help for a choice that only the author can make; false if any of the words will serve. */

@@ -223,7 +223,9 @@ static bool suits_neighbour(const struct case_at_hand *slip)
 static bool suits_other_width(const struct case_at_hand *slip)
 {
     enum type written = slip->nearest->types[0];
-    for (unsigned bits = 16; slip->nearest->type_count == 1 && bits <= 64; bits *= 2) {
+    /* Wider registers under a half type may be meant to hold pairs. */
+    bool is_plain = slip->nearest->type_count == 1 && (type_is_integral(written) || written == TYPE_f32 || written == TYPE_f64);
+    for (unsigned bits = 16; is_plain && bits <= 64; bits *= 2) {
         struct neighbour edit = {(enum modifier)written,
                                  (enum modifier)type_of_class(type_class(written), bits), NULL};
         const struct signature *other = edit.new ? try_neighbour(slip, &edit) : NULL;

@@ -133,11 +133,12 @@ static void suggest_name(struct checker *checker, struct diagnostic *diagnostic,
                             {.job = unit->job}};
     offer_entries(&search, checker->body.declared.items, checker->body.declared.count);
     offer_entries(&search, checker->scopes.visible.items, checker->scopes.visible.count);
+    bool looks_ordinary = atom_at(&unit->names, name.stem)->length <= strlen("%p"); /* not %pm */
     for (size_t i = 0; i < special_register_count; i++) {
         const struct special_register *special = &special_registers[i];
         if (!special->count)
             offer(&search, special->name, NO_INDEX);
-        else if (name.index - special->first < special->count)
+        else if (name.index - special->first < special->count && !looks_ordinary)
             offer(&search, special->name, name.index);
     }
     if (search.suggestion.best) {
