@@ -16,7 +16,8 @@ libcore_la_SOURCES += \
 	src/base/source.c src/base/source.h \
 	src/base/suggest.c src/base/suggest.h \
 	src/base/unit.c src/base/unit.h \
-	src/base/vector.c src/base/vector.h
+	src/base/vector.c src/base/vector.h \
+	src/base/wrap.c src/base/wrap.h
 EXTRA_DIST += src/base/rules
 
 if HAVE_CUNIT

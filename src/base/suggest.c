@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_COMPARED = 128, EDIT = 2, CASE_CHANGE = 1 };
+enum { MAX_COMPARED = 128, EDIT = 2, CASE_CHANGE = 1, STUTTER = 1 };
 
 static unsigned smaller(unsigned a, unsigned b)
 {
@@ -17,7 +17,8 @@ static unsigned replacement_cost(char a, char b)
     return lower == (b | ' ') && lower >= 'a' && lower <= 'z' ? CASE_CHANGE : EDIT;
 }
 
-/* Edit distance in which swapping two neighbours is one edit and a change of case half of one. */
+/* Edit distance in which swapping two neighbours is one edit, and a change of case or a letter
+ * typed twice half of one. */
 static unsigned distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     unsigned rows[3][MAX_COMPARED + 1];
@@ -30,6 +31,8 @@ static unsigned distance(const char *a, size_t a_length, const char *b, size_t b
         for (size_t j = 1; j <= b_length; j++) {
             row[j] = smaller(smaller(above[j], row[j - 1]) + EDIT,
                              above[j - 1] + replacement_cost(a[i - 1], b[j - 1]));
+            if (i > 1 && a[i - 1] == a[i - 2] && a[i - 1] > '9')
+                row[j] = smaller(row[j], above[j] + STUTTER);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = smaller(row[j], two_above[j - 2] + EDIT);
         }

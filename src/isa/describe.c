@@ -1,26 +1,6 @@
 #include "isa/describe.h"
 
-#include "isa/notation.h"
-
-/* Whether the form's name begins with the mnemonic's words. */
-static bool name_starts_with(const struct form *form, const struct mnemonic *mnemonic)
-{
-    unsigned taken = 0;
-    for (unsigned i = 0; i < form->slots.count && taken < mnemonic->count; i++) {
-        const struct slot *slot = form_slot(form, i);
-        if (slot->glued && list_has(slot->words, mnemonic->words[taken]))
-            taken++;
-        else if (!slot->glued || !slot->optional)
-            break;
-    }
-    return taken == mnemonic->count;
-}
-
-static bool has_room_for(const struct form *form, const struct mnemonic *mnemonic)
-{
-    struct match match;
-    return !match_loosely(form, mnemonic, &match);
-}
+#include "isa/evaluate.h"
 
 static bool is_dialect_only(const struct form *form)
 {
@@ -29,86 +9,6 @@ static bool is_dialect_only(const struct form *form)
         if (clause->kind == CLAUSE_DIALECT && !clause->condition)
             return true;
     return false;
-}
-
-/* False where the condition asks for something that this form can never have. */
-static bool can_hold(const struct form *form, uint16_t condition)
-{
-    const struct expression *node = &table_expressions[condition];
-    const uint16_t *operands = node->operands;
-    if (node->operation == EXPR_AND || node->operation == EXPR_EQUAL)
-        return can_hold(form, operands[0]) && can_hold(form, operands[1]);
-    if (node->operation == EXPR_OR)
-        return can_hold(form, operands[0]) || can_hold(form, operands[1]);
-    if (node->operation == EXPR_NOT && table_expressions[operands[0]].operation == EXPR_OPCODE)
-        return !can_hold(form, operands[0]);
-    if (node->operation == EXPR_OPCODE)
-        return node->value == form->opcode;
-    if (node->operation < EXPR_WORD || node->operation > EXPR_SLOT)
-        return true;
-    for (unsigned i = 0; i < form->slots.count; i++) {
-        const struct slot *slot = form_slot(form, i);
-        if (node->operation == EXPR_SLOT && slot->name == node->value)
-            return true;
-        if (node->operation == EXPR_WORD && list_has(slot->words, (enum modifier)node->value))
-            return true;
-        for (unsigned j = 0; node->operation == EXPR_LIST && j < operands[1]; j++)
-            if (list_has(slot->words, (enum modifier)table_lists[operands[0] + j]))
-                return true;
-    }
-    return false;
-}
-
-static void describe_form(const struct form *form, struct buffer *out)
-{
-    buffer_puts(out, "\n  ");
-    write_pattern(form, out);
-    buffer_putc(out, '\n');
-    bool gated = false;
-    for (enum clause_kind kind = CLAUSE_OPERANDS; kind <= CLAUSE_FORBID; kind++) {
-        struct clause_cursor cursor = {0};
-        for (const struct clause *clause; (clause = next_clause(form, &cursor));) {
-            bool is_tolerated = kind == CLAUSE_OPERANDS && clause->text;
-            if (clause->kind != kind || is_tolerated || !can_hold(form, clause->condition) ||
-                (kind == CLAUSE_FORBID && !can_hold(form, clause->value)))
-                continue;
-            gated |= kind == CLAUSE_NEEDS;
-            buffer_puts(out, "      ");
-            write_clause(clause, out);
-            buffer_putc(out, '\n');
-        }
-    }
-    if (!gated)
-        buffer_puts(out, "      any version and target\n");
-}
-
-static bool describe_forms(const struct mnemonic *mnemonic,
-                           bool wanted(const struct form *, const struct mnemonic *),
-                           struct buffer *out)
-{
-    uint32_t summary = 0;
-    for (const struct form *form = forms_begin(mnemonic->opcode);
-         form < forms_end(mnemonic->opcode); form++) {
-        if (!wanted(form, mnemonic) || is_dialect_only(form))
-            continue;
-        if (form->summary != summary)
-            buffer_printf(out, "%s%s\n", summary ? "\n" : "", table_text + form->summary);
-        summary = form->summary;
-        describe_form(form, out);
-    }
-    return summary;
-}
-
-bool describe_instruction(const char *name, struct buffer *out)
-{
-    struct mnemonic mnemonic;
-    if (!mnemonic_split(name, strlen(name), &mnemonic, NULL) ||
-        !(describe_forms(&mnemonic, name_starts_with, out) ||
-          describe_forms(&mnemonic, has_room_for, out)))
-        return false;
-    buffer_puts(out, "\n(a b) is one of these and {a b} at most one; T: names the choice; "
-                     "T[4] is a vector of four.\n");
-    return true;
 }
 
 static void describe_specs(const struct operand_spec *specs, unsigned count, const char *separator,

@@ -1,13 +1,9 @@
-/* The instruction table in words, for explain, hover and completion. */
+/* The instruction table in words, for messages and completion. */
 #ifndef PTXKIT_ISA_DESCRIBE_H
 #define PTXKIT_ISA_DESCRIBE_H
 
 #include "base/buffer.h"
 #include "isa/signature.h"
-
-/* Every form of the instructions whose names start with these words ("mma", "cp.async"), or else
- * of the instruction that a whole mnemonic names. False if there is none. */
-bool describe_instruction(const char *name, struct buffer *out);
 
 /* One line: the mnemonic and its operands. */
 void describe_signature(const struct signature *signature, struct buffer *out);

@@ -77,6 +77,15 @@ libcore_la_SOURCES += \
 	src/isa/evaluate.c src/isa/evaluate.h \
 	src/isa/form_options.c src/isa/form_options.h \
 	src/isa/meaning.c src/isa/meaning.h \
+	src/isa/explain/directives.c \
+	src/isa/explain/explain.c src/isa/explain/explain.h \
+	src/isa/explain/family.c \
+	src/isa/explain/form.c \
+	src/isa/explain/instance.c \
+	src/isa/explain/operands.c \
+	src/isa/explain/parts.h \
+	src/isa/explain/specials.c \
+	src/isa/explain/witness.c \
 	src/isa/match.c src/isa/match.h \
 	src/isa/notation.c src/isa/notation.h \
 	src/isa/operand_spec.h \
@@ -90,6 +99,11 @@ libcore_la_SOURCES += \
 	src/isa/vocabulary.c
 
 if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/explain
+TESTS += testsuite/unit/explain
+testsuite_unit_explain_SOURCES = testsuite/unit/explain.c $(UNIT_SOURCES)
+testsuite_unit_explain_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += testsuite/unit/isa
 TESTS += testsuite/unit/isa
 testsuite_unit_isa_SOURCES = testsuite/unit/isa.c $(UNIT_SOURCES)

@@ -12,6 +12,5 @@ void write_alternatives(const uint16_t *modifiers, size_t count, struct buffer *
 void write_expression(uint16_t expression, struct buffer *out);
 
 void write_pattern(const struct form *form, struct buffer *out);
-void write_clause(const struct clause *clause, struct buffer *out);
 
 #endif

@@ -2,7 +2,7 @@
 #include "api/printable.h"
 #include "check/names/names.h"
 #include "flow/solve.h"
-#include "isa/describe.h"
+#include "isa/explain/explain.h"
 #include "lsp/mentions.h"
 #include "lsp/server.h"
 
@@ -132,7 +132,7 @@ static bool describe_forms(struct hover *hover, const char *mnemonic, size_t len
     enum { LONGEST_MNEMONIC = 256 };
     char name[LONGEST_MNEMONIC];
     snprintf(name, sizeof name, "%.*s", (int)length, mnemonic);
-    while (!describe_instruction(name, &hover->out)) {
+    while (!explain_instruction(name, &hover->out)) {
         char *dot = strrchr(name, '.');
         if (!dot)
             return false;
@@ -141,37 +141,36 @@ static bool describe_forms(struct hover *hover, const char *mnemonic, size_t len
     return true;
 }
 
-/* The signature is null for a wrong instruction. */
-static bool describe_mnemonic(struct hover *hover, const struct signature *signature,
-                              const char *mnemonic, size_t length)
-{
-    if (signature) {
-        describe_signature(signature, &hover->out);
-        if (signature->gate.version || signature->gate.excluded) {
-            buffer_puts(&hover->out, "\nneeds ");
-            gate_describe(signature->gate, &hover->out);
-        }
-        buffer_puts(&hover->out, "\n\n");
-    }
-    return describe_forms(hover, mnemonic, length) || signature;
-}
-
 static bool describe_special(struct hover *hover, const char *text, size_t length)
 {
-    struct names names;
-    names_init(&names, &hover->request->job);
-    const struct special_register *special =
-        special_register_find(&names, name_from_text(&names, text, length));
-    if (!special)
+    struct arena arena = {.job = &hover->request->job};
+    return *text == '%' &&
+           explain_special_register(arena_string(&arena, text, length), &hover->out);
+}
+
+static bool is_directive_byte(char byte)
+{
+    return byte == '_' || (byte >= 'a' && byte <= 'z');
+}
+
+static bool describe_directive(struct hover *hover, struct span *span)
+{
+    const struct buffer *document = &hover->request->document->text.bytes;
+    const char *text = document->text;
+    uint32_t begin = hover->request->offset;
+    begin += begin < document->length && text[begin] == '.';
+    uint32_t end = begin;
+    while (begin && is_directive_byte(text[begin - 1]))
+        begin--;
+    while (end < document->length && is_directive_byte(text[end]))
+        end++;
+    if (!begin || text[--begin] != '.')
         return false;
-    buffer_printf(&hover->out, "%.*s: a special register of type %s%s\n", (int)length, text,
-                  special->vector ? ".v4 " : "", type_name(special->type));
-    if (special->version || special->sm) {
-        buffer_puts(&hover->out, "needs ");
-        gate_describe(gate_from(special->version, special->sm), &hover->out);
-        buffer_putc(&hover->out, '\n');
-    }
-    return true;
+    const char *line_end = memrchr(text, '\n', begin), *line = line_end ? line_end : text;
+    struct arena arena = {.job = &hover->request->job};
+    *span = (struct span){begin, end};
+    return !memmem(line, (size_t)(text + begin - line), "//", 2) &&
+           explain_directive(arena_string(&arena, text + begin, end - begin), &hover->out);
 }
 
 /* For text that has no AST: a half-typed statement, or a string in another language. */
@@ -182,15 +181,14 @@ static bool describe_word(struct hover *hover, struct span *span)
         return false;
     const char *text = cursor->excerpt.source.text + cursor->word.begin;
     size_t length = cursor->word.end - cursor->word.begin, stem = strcspn(text, ".");
-    struct arena arena = {.job = &hover->request->job};
     *span = document_span(&cursor->excerpt, cursor->word);
     if (cursor->place != AT_MNEMONIC)
         return describe_special(hover, text, stem < length ? stem : length);
-    const struct signature *signature = signatures_at(cursor, &arena);
     /* A bare "mov" or "add" in a string is more likely the host's. */
-    if (cursor->excerpt.string && !signature && stem >= length)
+    struct arena arena = {.job = &hover->request->job};
+    if (cursor->excerpt.string && stem >= length && !signatures_at(cursor, &arena))
         return false;
-    return describe_mnemonic(hover, signature, text, length);
+    return describe_forms(hover, text, length);
 }
 
 /* The instruction whose mnemonic the offset touches. Failing that, whether a parse went wrong
@@ -225,16 +223,22 @@ static bool describe_place(struct hover *hover, struct span *span)
     if (instruction) {
         *span = instruction->mnemonic_span;
         const struct atom *mnemonic = atom_at(&hover->analysis->unit->names, instruction->mnemonic);
-        return describe_mnemonic(hover, instruction->signature, mnemonic->text, mnemonic->length);
+        return describe_forms(hover, mnemonic->text, mnemonic->length);
     }
     struct subject subject;
     if (find_subject(hover->analysis, request->offset, &subject)) {
         *span = subject.mention.span;
+        if (subject.symbol.kind == SYMBOL_SPECIAL)
+            return explain_special_register(
+                name_text(&hover->analysis->unit->names, subject.mention.name), &hover->out);
         describe_name(hover, &subject);
         describe_value(hover, &subject);
         return true;
     }
-    return (is_broken || request->cursor.excerpt.string) && describe_word(hover, span);
+    if ((is_broken || request->cursor.excerpt.string) && describe_word(hover, span))
+        return true;
+    return (hover->analysis->module.items.count || request->cursor.excerpt.string) &&
+           describe_directive(hover, span);
 }
 
 json_t *handle_hover(struct request *request)

@@ -210,8 +210,13 @@ class Hover(Session):
         hover = self.client.ask("hover", "redux.s^ync")
         self.assertEqual(self.client.slice(hover["range"]), "redux.sync.add.u32")
         forms = subprocess.check_output(["ptxkit", "explain", "redux.sync.add.u32"], text=True)
-        needs = "needs sm_80 or newer and .version 7.0\n\n"
-        self.assertIn(needs + forms, hover["contents"]["value"])
+        self.assertEqual(forms, hover["contents"]["value"])
+
+    def test_special_register_and_directive(self):
+        self.start()
+        for name, where in ("%tid", "%t^id"), (".reg", "^.reg .b32 %r<8>"), (".target", ".tar^get"):
+            explained = subprocess.check_output(["ptxkit", "explain", name], text=True)
+            self.assertEqual(self.hover(where), explained)
 
     def test_markdown_keeps_text_in_its_fence(self):
         text = MODULE.replace(".b32 %r<8>", ".b32 /*\n```\n*/ %r<8>")
@@ -318,7 +323,7 @@ class HalfTyped(Session):
         self.assertEqual(self.definition("call ^helper"), ".func |helper|(.reg .b32 amount)")
         self.assertEqual(self.references("^DONE:"), ["@!%p0 bra |DONE|;", "|DONE|:"])
         self.assertIn("a register of type .pred", self.hover("@!^%p0"))
-        self.assertIn("  cvt ", self.hover("^cvt"))
+        self.assertIn("\ncvt.", self.hover("^cvt"))
 
     def test_while_the_file_is_typed(self):
         self.start("", features={"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}})

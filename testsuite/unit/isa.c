@@ -113,18 +113,6 @@ static void canonical_spellings_are_stable(void)
     CU_ASSERT(legal > 2000);
 }
 
-static void every_opcode_is_described(void)
-{
-    struct buffer text = {.job = test_job()};
-    for (enum opcode opcode = 1; opcode < OP_COUNT; opcode++)
-        CU_ASSERT_TRUE(describe_instruction(opcode_name(opcode), &text));
-    text.length = 0;
-    CU_ASSERT_FALSE(describe_instruction("add.global", &text));
-    CU_ASSERT_TRUE(describe_instruction("wgmma.fence", &text));
-    CU_ASSERT_PTR_NOT_NULL(strstr(buffer_string(&text), "needs sm_90a and .version 8.0"));
-    CU_ASSERT_PTR_NULL(strstr(buffer_string(&text), "\n  wgmma.mma_async"));
-}
-
 static void completion_follows_the_name(void)
 {
     bool next[MOD_COUNT] = {false};
@@ -140,7 +128,7 @@ int main(void)
         TEST(every_word_is_found_by_name),      TEST(only_names_and_types_keep_their_order),
         TEST(families_order_their_own_targets), TEST(gates_name_the_fewest_targets),
         TEST(an_unknown_platform_passes_gates), TEST(canonical_spellings_are_stable),
-        TEST(every_opcode_is_described),        TEST(completion_follows_the_name),
+        TEST(completion_follows_the_name),
     };
     return RUN_TESTS("isa", tests);
 }

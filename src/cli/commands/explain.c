@@ -1,25 +1,15 @@
+#include "isa/explain/explain.h"
 #include "base/suggest.h"
+#include "base/wrap.h"
 #include "cli/commands.h"
 #include "cli/task.h"
-#include "isa/describe.h"
+#include "isa/special.h"
 
 enum { LINE_WIDTH = 80 };
 
 static void put_paragraph(struct buffer *out, const char *text)
 {
-    size_t column = 0;
-    for (text += strspn(text, " \n"); *text; text += strspn(text, " \n")) {
-        size_t length = strcspn(text, " \n");
-        if (column) {
-            bool fits = column + 1 + length <= LINE_WIDTH;
-            buffer_putc(out, fits ? ' ' : '\n');
-            column = fits ? column + 1 : 0;
-        }
-        buffer_append(out, text, length);
-        column += length;
-        text += length;
-    }
-    buffer_putc(out, '\n');
+    append_wrapped(out, text, 0, LINE_WIDTH);
 }
 
 static void put_example(struct buffer *out, const char *title, const char *text)
@@ -88,7 +78,7 @@ static const char *nearest_mnemonic(struct job *job, const char *name)
         if (!suggestion_offer(&trial, word))
             continue;
         const char *mended = arena_printf(&arena, "%s%s", word, name + length);
-        if (describe_instruction(mended, &unwanted)) {
+        if (explain_instruction(mended, &unwanted)) {
             nearest = trial;
             best = mended;
         }
@@ -106,6 +96,11 @@ static const char *nearest_name(struct job *job, const char *name)
         suggestion_offer(&nearest, rule_info(rule)->name);
     for (unsigned opcode = 1; opcode < OP_COUNT; opcode++)
         suggestion_offer(&nearest, opcode_name(opcode));
+    for (size_t i = 0; i < special_register_count; i++)
+        if (!special_registers[i].count)
+            suggestion_offer(&nearest, special_registers[i].name);
+    for (size_t i = 0; i < directive_entry_count; i++)
+        suggestion_offer(&nearest, directive_entries[i].name);
     for (enum rule rule = 0; !nearest.best && strlen(name) > 3 && rule < RULE_COUNT; rule++)
         if (strstr(rule_info(rule)->name, name))
             return rule_info(rule)->name;
@@ -117,8 +112,8 @@ static void explain_name(struct task *task, const char *name)
     enum rule rule = rule_find(name, strlen(name));
     if (rule != RULE_COUNT)
         explain_rule(&task->out, rule_info(rule));
-    bool is_instruction = *name && describe_instruction(name, &task->out);
-    if (rule != RULE_COUNT || is_instruction)
+    if (rule != RULE_COUNT || explain_instruction(name, &task->out) ||
+        explain_special_register(name, &task->out) || explain_directive(name, &task->out))
         return;
     const char *nearest = nearest_name(task->job, name);
     if (nearest)
@@ -141,9 +136,10 @@ static void explain(struct task *task)
 int explain_command(int argc, char **argv)
 {
     static const struct argp own = {
-        .args_doc = "[RULE|INSTRUCTION]...",
-        .doc = "Say why a rule matters, with a bad and a good example, or list an instruction's "
-               "forms and what they need. With no name, list the rules.",
+        .args_doc = "[RULE|INSTRUCTION|REGISTER|DIRECTIVE]...",
+        .doc = "Say why a rule matters, with a bad and a good example, or what an instruction, a "
+               "special register or a directive does and needs. A whole mnemonic gives one form, "
+               "and part of one all that fit. With no name, list the rules.",
     };
     struct options options = {0};
     parse_options(argc, argv, &own, 0, &options);
