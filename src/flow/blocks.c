@@ -58,6 +58,7 @@ static void add_edge(struct flow *flow, uint32_t *latest_source, uint32_t from, 
     if (latest_source[to] != from)
         *VECTOR_PUSH(flow->job, flow->edges) = (struct edge){from, to};
     latest_source[to] = from;
+    flow->has_back_edge |= to <= from;
 }
 
 /* Gives the number of labels that it looked at. */
@@ -81,6 +82,7 @@ bool connect_blocks(struct flow *flow)
     uint32_t *latest_source = new_indexes(&flow->arena, flow->blocks.count);
     size_t labels = 0;
     flow->edges.count = 0;
+    flow->has_back_edge = false;
     for (uint32_t block = 0; block < flow->exit_block; block++) {
         const struct step *last = block_terminator(flow, block);
         if (last && has_effect(last->signature, EFFECT_branch))

@@ -12,6 +12,7 @@ bool flow_build(struct flow *flow, const struct function *function)
     arena_reset(&flow->arena);
     flow->function = function;
     flow->users = (struct lists){0};
+    flow->loops = NULL;
     scan_body(flow);
     if (!connect_blocks(flow))
         return false;
@@ -21,7 +22,7 @@ bool flow_build(struct flow *flow, const struct function *function)
 
 const struct symbol *step_callee(const struct flow *flow, const struct step *step)
 {
-    if (step->signature->opcode != OP_call)
+    if (step->signature->action != ACTION_call)
         return NULL;
     const struct operand *callee = callee_operand(step->instruction);
     const struct binding *binding = &flow->function->bindings[callee->binding];

@@ -108,13 +108,15 @@ struct flow {
 
     /* These let a rule skip a function that has nothing for it. */
     uint16_t effects; /* of all steps, as in a signature */
-    bool has_opcode[OP_COUNT];
-    bool reads_unset; /* UNSET is some use's value or some value's input */
+    bool has_action[ACTION_COUNT];
+    bool has_back_edge; /* in the order of the text; without one there is no loop */
+    bool reads_unset;   /* UNSET is some use's value or some value's input */
 
     /* Private. */
     VECTOR(struct edge) edges;
     VECTOR(struct exposed_read) exposed;
     struct lists users;
+    const struct loops *loops;
 };
 
 struct flow *flow_new(struct job *job);

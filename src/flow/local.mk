@@ -8,6 +8,7 @@ libcore_la_SOURCES += \
 	src/flow/flow.c src/flow/flow.h \
 	src/flow/formula.c src/flow/formula.h \
 	src/flow/graph.c src/flow/graph.h \
+	src/flow/loops.c src/flow/loops.h \
 	src/flow/scan.c \
 	src/flow/solve.c src/flow/solve.h \
 	src/flow/ssa.c \

@@ -3,8 +3,11 @@
 
 enum { MAX_TRACKED_RESULTS = 16 }; /* every ret reads them all */
 
-static const struct signature implicit_return = {
-    .opcode = OP_ret, .effects = 1 << EFFECT_stop, .name = "ret", .mnemonic = "ret"};
+static const struct signature implicit_return = {.opcode = OP_ret,
+                                                 .action = ACTION_return,
+                                                 .effects = 1 << EFFECT_stop,
+                                                 .name = "ret",
+                                                 .mnemonic = "ret"};
 
 struct scan {
     struct flow *flow;
@@ -193,7 +196,7 @@ static inline void scan_instruction(struct scan *scan, const struct instruction 
     struct step *step = &flow->steps.items[flow->steps.count];
     *step =
         (struct step){instruction, signature, scan->block, flow->uses.count, flow->values.count, 0};
-    flow->has_opcode[signature->opcode] = true;
+    flow->has_action[signature->action] = true;
     scan->has_partial_write = false;
 
     if (instruction->guard)
@@ -254,7 +257,7 @@ static void reset(struct flow *flow)
     flow->inputs.count = flow->constants.count = flow->exposed.count = 0;
     flow->effects = 0;
     flow->reads_unset = false;
-    memset(flow->has_opcode, 0, sizeof flow->has_opcode);
+    memset(flow->has_action, 0, sizeof flow->has_action);
     flow->carry = function->binding_count ? function->binding_count : 1;
     VECTOR_RESERVE(flow->job, flow->tracks, (size_t)flow->carry + 1);
     flow->tracks.count = flow->carry + 1;

@@ -24,6 +24,12 @@ static void note_deciding_branch(struct linter *linter, struct diagnostic *diagn
     }
 }
 
+/* Compilers leave branches behind that they have not threaded. */
+static enum rule rule_for(const struct step *step)
+{
+    return step->signature->action == ACTION_branch ? RULE_CONSTANT_BRANCH : RULE_CONSTANT_GUARD;
+}
+
 static void check_guard(struct linter *linter, const struct step *step, const struct clue *branches)
 {
     const struct flow *flow = linter->flow;
@@ -34,11 +40,10 @@ static void check_guard(struct linter *linter, const struct step *step, const st
         return;
     const struct operand *guard = step->instruction->guard;
     bool is_negated = guard->flags & OPERAND_NOT;
-    struct diagnostic *diagnostic =
-        report(linter->unit, RULE_CONSTANT_GUARD, guard->span,
-               "'%s' is always %s here, so this %s %s runs", reg_text(linter, guard->binding),
-               always != is_negated ? "true" : "false", step->signature->name,
-               always ? "always" : "never");
+    struct diagnostic *diagnostic = report(
+        linter->unit, rule_for(step), guard->span, "'%s' is always %s here, so this %s %s runs",
+        reg_text(linter, guard->binding), always != is_negated ? "true" : "false",
+        step->signature->name, always ? "always" : "never");
     note_deciding_branch(linter, diagnostic, step, always, branches);
     add_help(linter->unit, diagnostic, "%s",
              always ? "remove the guard, unless another predicate was meant"
@@ -51,7 +56,8 @@ void lint_constant_guards(struct linter *linter)
     const uint32_t *guarded_blocks = find_guarded_blocks(flow);
     for (uint32_t i = 0; i < flow->steps.count; i++) {
         const struct step *step = &flow->steps.items[i];
-        if (!step->instruction->guard || guarded_blocks[step->block] == ENTRY_BLOCK)
+        if (!step->instruction->guard || guarded_blocks[step->block] == ENTRY_BLOCK ||
+            !rule_enabled(linter->unit, rule_for(step)))
             continue;
         struct clue room[MAX_CLUES];
         check_guard(linter, step,

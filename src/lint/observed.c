@@ -20,7 +20,7 @@ static bool may_store_empty_struct(const struct flow *flow, const struct step *s
         &flow->values.items[value_read(flow, store, store->instruction->operands)];
     const struct signature *source =
         base->kind == VALUE_WRITE ? flow->steps.items[base->step].signature : NULL;
-    return source && source->opcode == OP_cvta && source->spaces[0] == SPACE_local;
+    return source && source->action == ACTION_to_generic && source->spaces[0] == SPACE_local;
 }
 
 /* A guard, an address, a store or a return. Compilers pass undefined arguments on purpose. */
@@ -37,26 +37,51 @@ static bool is_observed(const struct flow *flow, const struct step *step, const 
     return !step->write_count || writes_memory(step->signature);
 }
 
-/* False where an instruction may well drop the operand: a part that is packed with others, a
- * choice that is not taken, an argument, the byte of an empty struct. */
+bool is_filler(const struct step *step, const struct use *use)
+{
+    const struct operand *operands = step->instruction->operands;
+    switch (step->signature->action) {
+    case ACTION_select:
+    case ACTION_select_by_sign:
+        return use->operand != &operands[3] && use->reg == operands[0].binding;
+    case ACTION_permute:
+    case ACTION_shf:
+        return use->operand == &operands[1] || use->operand == &operands[2];
+    case ACTION_bfi:
+        return use->operand == &operands[2];
+    case ACTION_shuffle:
+        return use->operand == &operands[1];
+    case ACTION_call:
+        return use->operand != callee_operand(step->instruction);
+    default:
+        return false;
+    }
+}
+
+static bool is_among(const struct operand *operand, const struct operand *vector)
+{
+    return operand_has_items(vector) && operand >= vector->items &&
+           operand < vector->items + vector->count;
+}
+
+/* False where an instruction may well drop the operand: a filler, a part that is packed with
+ * others, a choice that is not taken, rows of a matrix, the byte of an empty struct. */
 static bool shapes_result(const struct step *step, const struct use *use)
 {
     const struct operand *operands = step->instruction->operands;
-    switch (step->signature->opcode) {
-    case OP_mov:
+    switch (step->signature->action) {
+    case ACTION_move:
         return operands[1].kind != OPERAND_VECTOR;
-    case OP_selp:
-    case OP_slct:
-    case OP_prmt:
+    case ACTION_select:
+    case ACTION_select_by_sign:
         return use->operand != &operands[1] && use->operand != &operands[2];
-    case OP_bfi:
-        return use->operand != &operands[2];
-    case OP_st:
+    case ACTION_mma:
+    case ACTION_wmma_mma:
+        return !is_among(use->operand, &operands[1]) && !is_among(use->operand, &operands[2]);
+    case ACTION_store:
         return type_bits(step->signature->types[0]) != 8;
-    case OP_call:
-        return false;
     default:
-        return true;
+        return !is_filler(step, use);
     }
 }
 
@@ -131,6 +156,8 @@ static bool pursue_use(struct pursuit *pursuit, const struct step *step, const s
                        const struct clue *clues)
 {
     struct clue room[MAX_CLUES];
+    if (step->signature->action != ACTION_call && is_filler(step, use))
+        return false;
     if (use != pursuit->use)
         clues = use_clues(pursuit->flow, pursuit->search->guarded_blocks, step, use,
                           pursuit->flow->values.items[use->value].block, room, clues);

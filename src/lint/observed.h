@@ -14,4 +14,8 @@ bool use_matters(struct linter *linter, const struct step *step, const struct us
 const struct step *find_harmful_path(struct linter *linter, const struct step *step,
                                      const struct use *use, struct unset_path *path);
 
+/* Whether compilers leave this operand unwritten on purpose: an argument, half of what prmt or shf
+ * picks from, what a shuffle takes from other lanes, the old value of a conditional update. */
+bool is_filler(const struct step *step, const struct use *use);
+
 #endif

@@ -2,7 +2,7 @@
 #include "flow/solve.h"
 #include "lint/observed.h"
 
-enum { MAX_WRITES_EXAMINED = 16, MAX_ELEMENT_NOTES = 3 };
+enum { MAX_WRITES_EXAMINED = 16, MAX_ELEMENT_NOTES = 3, MANY = 3 };
 
 enum certainty { NEVER_WRITTEN, WRITTEN_LATER, WRITTEN_ON_SOME_PATHS };
 
@@ -31,7 +31,15 @@ static bool may_ignore_accumulator(const struct flow *flow, const struct step *s
     if (!scale)
         return false;
     struct clue ignored = operand_clue(flow, step, scale, false, NULL);
-    return clues_can_hold(flow, &ignored) != IMPOSSIBLE;
+    return ignored.kind != CLUE_ABSURD && clues_can_hold(flow, &ignored) != IMPOSSIBLE;
+}
+
+static bool ignores_accumulator(const struct step *step, const struct use *use)
+{
+    bool truth = false;
+    const struct operand *scale =
+        step->signature->action == ACTION_wgmma ? selecting_operand(step, use, &truth) : NULL;
+    return scale && operand_is_literal(scale) && !scale->bits;
 }
 
 /* Whether the read comes before every write, which can then only reach it round a loop. */
@@ -69,7 +77,7 @@ static enum rule rule_for(struct linter *linter, const struct finding *finding)
     if (!use->operand)
         return is_certain ? RULE_UNDEFINED_RESULT : RULE_MAYBE_UNDEFINED_REGISTER;
     if (is_certain && !use_matters(linter, finding->step, use))
-        return RULE_UNDEFINED_READ;
+        return is_filler(finding->step, use) ? RULE_UNDEFINED_FILLER : RULE_UNDEFINED_READ;
     if (binding->type == TYPE_pred)
         return is_certain ? RULE_UNDEFINED_PREDICATE : RULE_MAYBE_UNDEFINED_PREDICATE;
     return is_certain ? RULE_UNDEFINED_REGISTER : RULE_MAYBE_UNDEFINED_REGISTER;
@@ -170,7 +178,7 @@ static enum rule examine(struct linter *linter, struct finding *finding)
     const struct flow *flow = linter->flow;
     const struct step *step = finding->step;
     const struct use *use = finding->use;
-    if (runs_off_after_call(flow, step))
+    if (runs_off_after_call(flow, step) || ignores_accumulator(step, use))
         return RULE_COUNT;
     finding->certainty = certainty_of(flow, step, use);
     if (finding->certainty == WRITTEN_ON_SOME_PATHS) {
@@ -192,23 +200,46 @@ static bool is_element(const struct finding *finding)
     return operand && operand != instruction->guard;
 }
 
+static bool is_same_mistake(const struct finding *first, const struct finding *finding)
+{
+    return first && first->step == finding->step && first->rule == finding->rule &&
+           finding->step->signature->action != ACTION_call && is_element(first) &&
+           is_element(finding);
+}
+
+/* A function that leaves many registers unwritten in one way has one cause for it, if any. */
+static bool is_one_of_many(const struct finding *finding, const uint32_t *counts)
+{
+    enum action action = finding->step->signature->action;
+    bool is_doubtful = finding->rule == RULE_MAYBE_UNDEFINED_REGISTER ||
+                       finding->rule == RULE_UNDEFINED_READ || action == ACTION_mma ||
+                       action == ACTION_wmma_mma;
+    return is_doubtful && counts[finding->rule] >= MANY;
+}
+
 /* The elements of one instruction's vectors, such as its accumulators, count as one mistake. */
 static void report_findings(struct linter *linter, struct finding *const *by_reg)
 {
     const struct flow *flow = linter->flow;
     const struct finding *first = NULL;
     struct diagnostic *diagnostic = NULL;
+    uint32_t counts[RULE_COUNT] = {0};
+    bool is_told[RULE_COUNT] = {0};
+    for (uint32_t reg = 0; reg < flow->tracks.count; reg++)
+        if (by_reg[reg])
+            counts[by_reg[reg]->rule]++;
     for (uint32_t i = 0, notes = 0; i < flow->uses.count; i++) {
         const struct finding *finding = by_reg[flow->uses.items[i].reg];
         if (!finding || finding->use != &flow->uses.items[i])
             continue;
-        if (!first || first->step != finding->step || first->rule != finding->rule ||
-            finding->step->signature->opcode == OP_call || !is_element(first) ||
-            !is_element(finding)) {
+        bool is_repeat = is_told[finding->rule] && is_one_of_many(finding, counts);
+        is_told[finding->rule] |= is_one_of_many(finding, counts);
+        if (!is_repeat && !is_same_mistake(first, finding)) {
             first = finding;
             diagnostic = report_finding(linter, finding);
             notes = 0;
-        } else if (diagnostic && notes++ < MAX_ELEMENT_NOTES) {
+        } else if (diagnostic && first->rule == finding->rule && finding->use->operand &&
+                   notes++ < MAX_ELEMENT_NOTES) {
             add_note(linter->unit, diagnostic, finding->use->operand->span,
                      "the same goes for '%s'", reg_text(linter, finding->use->reg));
         }
@@ -219,7 +250,8 @@ static void report_findings(struct linter *linter, struct finding *const *by_reg
  */
 static bool is_final(const struct finding *finding)
 {
-    return finding && finding->rule != RULE_UNDEFINED_READ;
+    return finding && finding->rule != RULE_UNDEFINED_READ &&
+           finding->rule != RULE_UNDEFINED_FILLER;
 }
 
 void lint_unset_reads(struct linter *linter)

@@ -1,243 +1,301 @@
-/* Shared memory that is used while cp.async or cp.async.bulk may still be copying it. */
-#include "lint/hazard/groups.h"
-#include "lint/hazard/pointers.h"
+/* Shared memory that is used while an asynchronous operation may still be reading or writing it. */
+#include "lint/hazard/sites.h"
 
-/* How a copy's end is awaited. */
-enum family { FAMILY_GROUP, FAMILY_BULK_GROUP, FAMILY_MBARRIER, FAMILY_COUNT };
+enum { MAX_FLIGHTS = 64 };
 
-#define NOTHING_AWAITED USER_FACT(0)
-#define UNFENCED_STORE USER_FACT(1)
-#define TIED_TO_MBARRIER USER_FACT(2)
-#define EVER_COMMITTED(family) USER_FACT(3 + (family))
-#define EVER_AWAITED(stream) (UINT64_C(0x80) << 8 * (stream))
-#define AFTER_ANYTHING (EVER_COMMITTED(FAMILY_GROUP) | EVER_COMMITTED(FAMILY_BULK_GROUP))
-
-static const char *const remedies[FAMILY_COUNT] = {
-    "put cp.async.wait_all before this, or cp.async.commit_group and a cp.async.wait_group that "
-    "leaves only later groups",
-    "put cp.async.bulk.commit_group and cp.async.bulk.wait_group.read before this",
-    "wait for the copy's mbarrier with mbarrier.try_wait before this"};
-
-/* A stream is the copies that have the same shared address. */
-struct copies {
-    struct block_problem problem;
-    struct linter *linter;
-    const struct pointers *pointers;
-    struct access_site sites[MAX_STREAMS];
-    uint32_t count;
-    uint64_t families[FAMILY_COUNT]; /* the stream_facts() of each */
-    const struct step *store;        /* the latest to shared memory */
-    bool reports;
+static const struct kind {
+    const char *name, *remedy;
+} kinds[AGENT_COUNT] = {
+    [AGENT_COPY] = {"an asynchronous copy",
+                    "put cp.async.wait_all before this, or cp.async.commit_group and a "
+                    "cp.async.wait_group that leaves only later groups"},
+    [AGENT_BULK_OUT] = {"an asynchronous copy", "put cp.async.bulk.commit_group and "
+                                                "cp.async.bulk.wait_group.read before this"},
+    [AGENT_WGMMA] = {"a wgmma.mma_async", "put wgmma.commit_group and a wgmma.wait_group that "
+                                          "leaves only later groups before this"},
+    [AGENT_BULK_IN] = {"an asynchronous copy",
+                       "wait for the copy's mbarrier with mbarrier.try_wait before this"},
+    [AGENT_TCGEN05] = {"a tcgen05 operation",
+                       "put tcgen05.commit, and a wait for its mbarrier, before this"},
 };
 
-/* Finds the copy's operand in shared memory. FAMILY_COUNT if the step is no copy. */
-static enum family find_copy(const struct copies *copies, const struct step *step,
-                             struct access_site *site)
+struct flight {
+    const struct site *site;
+    const struct visit *wait; /* that ended it, but only for the threads that started it */
+    uint32_t commits;         /* since it started */
+    bool is_tied;             /* to an mbarrier */
+};
+
+struct copies {
+    struct linter *linter;
+    const struct trace *trace;
+    struct flight flights[MAX_FLIGHTS];
+    uint32_t count;
+    bool can_wait; /* the function has some wait */
+    bool was_committed[AGENT_COUNT], was_awaited[AGENT_COUNT];
+};
+
+static void drop(struct copies *copies, uint32_t index)
 {
-    if (step->signature->opcode != OP_cp || step->instruction->operand_count < 2 ||
-        has_modifier(step->signature, MOD_prefetch))
-        return FAMILY_COUNT;
-    bool goes_out = has_modifier(step->signature, MOD_bulk_group);
-    if (!find_access(copies->pointers, step, goes_out, site))
-        return FAMILY_COUNT;
-    return !has_modifier(step->signature, MOD_bulk) ? FAMILY_GROUP
-           : goes_out                               ? FAMILY_BULK_GROUP
-                                                    : FAMILY_MBARRIER;
+    memmove(&copies->flights[index], &copies->flights[index + 1],
+            (--copies->count - index) * sizeof *copies->flights);
 }
 
-/* The stream_facts() of the copy, or 0 if there is no room for another stream. */
-static uint64_t stream_for(struct copies *copies, const struct access_site *site,
-                           enum family family)
+static void drop_all_of(struct copies *copies, enum agent agent)
 {
-    for (uint32_t i = 0; i < copies->count; i++) {
-        const struct pointer *known = &copies->sites[i].pointer;
-        if (copies->families[family] & stream_facts(i) && same_base(known, &site->pointer) &&
-            known->term == site->pointer.term && known->offset == site->pointer.offset)
-            return stream_facts(i);
-    }
-    if (copies->count == MAX_STREAMS)
-        return 0;
-    copies->sites[copies->count] = *site;
-    copies->families[family] |= stream_facts(copies->count);
-    return stream_facts(copies->count++);
+    for (uint32_t i = copies->count; i--;)
+        if (copies->flights[i].site->agent == agent)
+            drop(copies, i);
 }
 
-static enum family family_of(const struct copies *copies, uint32_t stream)
+static bool is_concerned(const struct flight *flight, enum agent agent, const struct visit *visit)
 {
-    enum family family = FAMILY_GROUP;
-    while (family < FAMILY_MBARRIER && !(copies->families[family] & stream_facts(stream)))
-        family++;
-    return family;
+    return flight->site->agent == agent && !flight->wait &&
+           threads_meet(flight->site->threads, visit->who.threads);
 }
 
-/* A pipeline works on one stage of a buffer while it fills another. */
-static bool may_have_ready_stage(const struct copies *copies, const struct access_site *site,
-                                 uint64_t facts)
+static void commit(struct copies *copies, enum agent agent, const struct visit *visit)
 {
-    if (facts & NOTHING_AWAITED)
-        return false;
+    copies->was_committed[agent] = true;
     for (uint32_t i = 0; i < copies->count; i++)
-        if (facts & EVER_AWAITED(i) && same_base(&site->pointer, &copies->sites[i].pointer))
-            return true;
-    return copies->count == MAX_STREAMS || copies->families[FAMILY_MBARRIER];
+        copies->flights[i].commits += is_concerned(&copies->flights[i], agent, visit);
 }
 
-/* A copy that was reported is forgotten, so that one missing wait gives one warning. */
-static uint64_t check_access(const struct copies *copies, const struct access_site *site,
-                             uint64_t facts)
+static void check_committed(struct copies *copies, const struct site *loose,
+                            const struct visit *wait)
 {
     struct unit *unit = copies->linter->unit;
-    for (uint32_t i = 0; i < copies->count; i++) {
-        enum family family = family_of(copies, i);
-        if (!(facts & stream_facts(i)) ||
-            (family == FAMILY_BULK_GROUP && site->access == ACCESS_READ))
-            continue;
-
-        enum overlap overlap = sites_overlap(site, &copies->sites[i]);
-        if (!overlap || (overlap == OVERLAP_POSSIBLE && may_have_ready_stage(copies, site, facts)))
-            continue;
-        /* Other threads may wait for an mbarrier; and a store is often the other arm of a copy. */
-        bool is_certain =
-            overlap == OVERLAP_CERTAIN && family != FAMILY_MBARRIER && site->access == ACCESS_READ;
-        if (!is_certain && site->access != ACCESS_READ && family == FAMILY_GROUP &&
-            (overlap == OVERLAP_POSSIBLE || site->step->instruction->guard))
-            continue;
-        struct diagnostic *diagnostic = report(
-            unit, is_certain ? RULE_COPY_IN_FLIGHT : RULE_MAYBE_COPY_IN_FLIGHT, site->operand->span,
-            "this %s shared memory that an asynchronous copy may still be %s",
-            site->access == ACCESS_READ ? "reads" : "writes",
-            family == FAMILY_BULK_GROUP ? "reading" : "writing");
-        add_note(unit, diagnostic, step_span(copies->sites[i].step), "the copy starts here%s",
-                 family != FAMILY_MBARRIER && facts & stream_facts(i) & UNCOMMITTED
-                     ? ", and is in no group yet"
-                     : "");
-        add_help(unit, diagnostic, "%s", remedies[family]);
-        return facts & ~copies->families[family];
-    }
-    return facts;
-}
-
-static uint64_t check_proxy(const struct copies *copies, const struct step *step, uint64_t facts)
-{
-    struct unit *unit = copies->linter->unit;
-    if (!copies->reports || !(facts & UNFENCED_STORE))
-        return facts;
+    if (copies->was_committed[loose->agent] || loose->agent == AGENT_WGMMA ||
+        !is_new_finding(copies->linter, wait->step, RULE_WAIT_WITHOUT_COMMIT))
+        return;
     struct diagnostic *diagnostic =
-        report(unit, RULE_PROXY_FENCE, step->instruction->mnemonic_span,
-               "%s reads shared memory through the async proxy, and may not see an earlier store",
-               step->signature->name);
-    add_note(unit, diagnostic, step_span(copies->store), "no fence.proxy.async follows this store");
-    add_help(unit, diagnostic, "put fence.proxy.async after the stores, before the barrier");
-    return facts & ~UNFENCED_STORE;
+        report(unit, RULE_WAIT_WITHOUT_COMMIT, visit_span(wait),
+               "%s waits for nothing, because no group was committed", wait->step->signature->name);
+    add_note(unit, diagnostic, step_span(loose->visit->step), "this copy is in no group");
+    add_help(unit, diagnostic, "put cp.async%s.commit_group before the wait",
+             loose->agent == AGENT_COPY ? "" : ".bulk");
 }
 
-static uint64_t after_other(struct copies *copies, const struct step *step, uint64_t facts)
+static void await_groups(struct copies *copies, enum agent agent, const struct visit *wait)
 {
-    struct access_site site;
-    enum family family = find_copy(copies, step, &site);
-    if (family == FAMILY_BULK_GROUP)
-        facts = check_proxy(copies, step, facts);
-    if (family != FAMILY_COUNT)
-        return facts | (stream_for(copies, &site, family) & UNCOMMITTED);
-    if (step->signature->opcode == OP_cp)
-        return facts;
-    for (uint32_t i = 0; i < step->instruction->operand_count; i++) {
-        if (!find_access(copies->pointers, step, i, &site) || !site.access ||
-            (site.space ? site.space : site.pointer.space) != SPACE_shared)
+    uint32_t left = 0;
+    visit_constant(wait, ROLE_groups, &left);
+    for (uint32_t i = 0; i < copies->count; i++) {
+        struct flight *flight = &copies->flights[i];
+        if (!is_concerned(flight, agent, wait))
             continue;
-        if (copies->reports)
-            facts = check_access(copies, &site, facts);
-        if (site.access == ACCESS_WRITE) {
-            copies->store = step;
-            facts |= UNFENCED_STORE;
+        if (!flight->commits)
+            check_committed(copies, flight->site, wait);
+        if (flight->commits > left) {
+            flight->wait = wait;
+            copies->was_awaited[agent] = true;
         }
     }
-    return facts;
 }
 
-static uint64_t awaited(uint64_t before, uint64_t after)
+static bool may_be_same(const struct quantity *a, const struct quantity *b)
 {
-    for (uint32_t i = 0; i < MAX_STREAMS; i++)
-        if (before & ~after & stream_facts(i))
-            after = (after | EVER_AWAITED(i)) & ~NOTHING_AWAITED;
-    return after;
+    if (a && a->base && b->base && !same_base(a, b))
+        return a->is_passed || b->is_passed;
+    return !a || !are_comparable(a, b) || a->known.table || b->known.table ||
+           a->known.offset == b->known.offset;
 }
 
-static uint64_t after_group_wait(const struct copies *copies, const struct step *wait,
-                                 enum family family, uint64_t facts)
+/* Threads that wait apart from the rest may be told by those that a copy has ended. */
+static void await_mbarrier(struct copies *copies, const struct visit *wait)
+{
+    const struct quantity *mbarrier = visit_operand(wait, ROLE_mbarrier);
+    bool is_apart = wait->unguarded != copies->trace->pool->all;
+    if (!mbarrier && !is_apart)
+        return;
+    copies->was_awaited[AGENT_BULK_IN] = true;
+    for (uint32_t i = copies->count; i--;) {
+        const struct flight *flight = &copies->flights[i];
+        const struct quantity *own = visit_operand(flight->site->visit, ROLE_mbarrier);
+        if (flight->site->agent == AGENT_BULK_IN
+                ? is_apart || may_be_same(own, mbarrier)
+                : flight->is_tied || flight->site->agent == AGENT_TCGEN05)
+            drop(copies, i);
+    }
+}
+
+/* The missing trips may have waited for anything, and a guard may have kept the last from starting
+ * more. */
+static void cross_gap(struct copies *copies, const struct visit *gap)
+{
+    for (uint32_t i = copies->count; i--;) {
+        const struct flight *flight = &copies->flights[i];
+        if (copies->was_awaited[flight->site->agent] || flight->site->agent >= AGENT_BULK_IN ||
+            !premise_implies(gap->who.premise, flight->site->visit->who.premise))
+            drop(copies, i);
+    }
+}
+
+static void report_flight(struct copies *copies, const struct flight *flight,
+                          const struct site *site, enum rule rule, const char *place)
 {
     struct unit *unit = copies->linter->unit;
-    uint64_t loose = facts & copies->families[family] & UNCOMMITTED;
-    if (copies->reports && loose && !(facts & EVER_COMMITTED(family))) {
-        struct diagnostic *diagnostic =
-            report(unit, RULE_WAIT_WITHOUT_COMMIT, wait->instruction->mnemonic_span,
-                   "%s waits for nothing, because no group was committed", wait->signature->name);
-        add_note(unit, diagnostic, step_span(copies->sites[__builtin_ctzll(loose) / 8].step),
-                 "this copy is in no group");
-        add_help(unit, diagnostic, "put cp.async%s.commit_group before the wait",
-                 family == FAMILY_GROUP ? "" : ".bulk");
+    const struct site *start = flight->site;
+    if (!is_new_finding(copies->linter, site->visit->step, RULE_COPY_IN_FLIGHT))
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, rule, site->span, "this %s %s, which %s may still be %s",
+               site->access == ACCESS_READ ? "reads" : "writes", place, kinds[start->agent].name,
+               start->access == ACCESS_READ ? "reading" : "writing");
+    add_note(unit, diagnostic, visit_span(start->visit), "it starts here%s",
+             start->agent < AGENT_BULK_IN && !flight->commits ? ", and is in no group yet" : "");
+    add_help(unit, diagnostic, "%s", kinds[start->agent].remedy);
+}
+
+/* A wait covers a thread's own operations, and it takes a barrier to tell the others. */
+static bool check_awaited(struct copies *copies, const struct flight *flight,
+                          const struct site *site)
+{
+    struct linter *linter = copies->linter;
+    struct overlap overlap;
+    if (flight->wait->who.epoch != site->visit->who.epoch || flight->site->agent == AGENT_WGMMA ||
+        flight->wait->who.bypass != site->visit->who.bypass ||
+        !find_sure_overlap(linter, flight->site, site,
+                           unordered_threads(linter, &flight->wait->who, &site->visit->who),
+                           &overlap) ||
+        reads_own_copy(flight->site, site, overlap.second) ||
+        !can_both_run(flight->site->visit, site->visit) || !can_both_run(flight->wait, site->visit))
+        return false;
+    if (!is_new_finding(linter, site->visit->step, RULE_DATA_RACE))
+        return true;
+    struct diagnostic *diagnostic = report(
+        linter->unit, RULE_DATA_RACE, site->span,
+        "thread %s %s %s, which thread %s copies, with no barrier after that thread's wait",
+        thread_name(linter, overlap.second), site->access == ACCESS_READ ? "reads" : "writes",
+        place_text(linter, site, overlap.offset), thread_name(linter, overlap.first));
+    add_note(linter->unit, diagnostic, visit_span(flight->site->visit), "the copy starts here");
+    add_note(linter->unit, diagnostic, visit_span(flight->wait),
+             "each thread waits here, only for its own copies");
+    add_help(linter->unit, diagnostic, "put a barrier after the wait");
+    return true;
+}
+
+static bool check_flight(struct copies *copies, const struct flight *flight,
+                         const struct site *site)
+{
+    const struct site *start = flight->site;
+    struct overlap overlap;
+    if (!((start->access | site->access) & ACCESS_WRITE) ||
+        !same_base(start->address, site->address) ||
+        (start->agent == site->agent && start->access & site->access & ACCESS_WRITE))
+        return false;
+    if (flight->wait)
+        return check_awaited(copies, flight, site);
+    /* The branches of different threads come one after the other here, in no true order. */
+    if (!threads_meet(start->threads, site->visit->who.threads) &&
+        start->visit->who.epoch != site->visit->who.epoch)
+        return false;
+    if (find_sure_overlap(copies->linter, start, site, ANY_THREADS, &overlap) &&
+        can_both_run(start->visit, site->visit)) {
+        report_flight(copies, flight, site, RULE_COPY_IN_FLIGHT,
+                      place_text(copies->linter, site, overlap.offset));
+        return true;
     }
-    return awaited(facts, after_wait(facts, copies->families[family], step_operand(wait, 0)->bits));
+    bool is_vague = !are_comparable(start->address, site->address) || !start->size ||
+                    !can_both_run(start->visit, site->visit);
+    /* Dynamic shared memory is many buffers in one. */
+    is_vague &= base_symbol(copies->linter->flow, site->address)->size || !copies->can_wait;
+    if (!is_vague || copies->was_awaited[start->agent] || site->access != ACCESS_READ ||
+        !rule_enabled(copies->linter->unit, RULE_MAYBE_COPY_IN_FLIGHT))
+        return false;
+    report_flight(copies, flight, site, RULE_MAYBE_COPY_IN_FLIGHT, "shared memory");
+    return true;
 }
 
-static uint64_t after_copy_step(struct copies *copies, const struct step *step, uint64_t facts)
+static void take_site(struct copies *copies, const struct site *site)
 {
-    const struct signature *signature = step->signature;
-    enum family family = has_modifier(signature, MOD_bulk) ? FAMILY_BULK_GROUP : FAMILY_GROUP;
-    if (has_modifier(signature, MOD_commit_group))
-        return after_commit(facts, copies->families[family]) | EVER_COMMITTED(family);
-    if (has_modifier(signature, MOD_wait_group))
-        return after_group_wait(copies, step, family, facts);
-    if (has_modifier(signature, MOD_wait_all))
-        return awaited(facts, facts & ~copies->families[family]);
-    return has_modifier(signature, MOD_arrive) ? facts | TIED_TO_MBARRIER
-                                               : after_other(copies, step, facts);
+    if (!site_is_shared(site) || !site->address->base)
+        return;
+    /* Those of a kind that was reported are forgotten, so that one missing wait gives one warning.
+     */
+    for (uint32_t i = 0; i < copies->count; i++)
+        if (check_flight(copies, &copies->flights[i], site)) {
+            drop_all_of(copies, copies->flights[i].site->agent);
+            break;
+        }
+    if (site->agent == AGENT_THREAD ||
+        (site->agent == AGENT_BULK_IN && site->access == ACCESS_READ))
+        return;
+    if (copies->count == MAX_FLIGHTS)
+        drop(copies, 0);
+    copies->flights[copies->count++] = (struct flight){.site = site};
 }
 
-static uint64_t after_step(struct copies *copies, const struct step *step, uint64_t facts)
+static void forget_awaited(struct copies *copies)
 {
-    const struct signature *signature = step->signature;
-    uint64_t before = facts;
-    switch (signature->opcode) {
-    case OP_cp:
-        return after_copy_step(copies, step, facts);
-    case OP_mbarrier:
-        if (!has_modifier(signature, MOD_test_wait) && !has_modifier(signature, MOD_try_wait))
-            return facts;
-        if (facts & TIED_TO_MBARRIER)
-            facts &= ~copies->families[FAMILY_GROUP];
-        return awaited(before, facts & ~(copies->families[FAMILY_MBARRIER] | NOTHING_AWAITED));
-    case OP_fence:
-        return has_modifier(signature, MOD_proxy) ? facts & ~UNFENCED_STORE : facts;
-    case OP_wgmma:
-        return has_modifier(signature, MOD_mma_async) ? check_proxy(copies, step, facts) : facts;
-    case OP_call:
-        return AFTER_ANYTHING;
+    for (uint32_t i = copies->count; i--;)
+        if (copies->flights[i].wait)
+            drop(copies, i);
+}
+
+static void take_visit(struct copies *copies, const struct visit *visit)
+{
+    switch (visit->action) {
+    case ACTION_copy_commit:
+    case ACTION_copy_wait_all:
+        commit(copies, AGENT_COPY, visit);
+        if (visit->action == ACTION_copy_wait_all)
+            await_groups(copies, AGENT_COPY, visit);
+        break;
+    case ACTION_bulk_commit:
+        commit(copies, AGENT_BULK_OUT, visit);
+        break;
+    case ACTION_wgmma_commit:
+        commit(copies, AGENT_WGMMA, visit);
+        break;
+    case ACTION_copy_wait:
+        await_groups(copies, AGENT_COPY, visit);
+        break;
+    case ACTION_bulk_wait:
+        await_groups(copies, AGENT_BULK_OUT, visit);
+        break;
+    case ACTION_wgmma_wait:
+        await_groups(copies, AGENT_WGMMA, visit);
+        break;
+    case ACTION_copy_arrive:
+        for (uint32_t i = 0; i < copies->count; i++)
+            copies->flights[i].is_tied |= copies->flights[i].site->agent == AGENT_COPY;
+        break;
+    case ACTION_barrier_sync:
+    case ACTION_barrier_reduce:
+    case ACTION_mbarrier_wait:
+        forget_awaited(copies);
+        await_mbarrier(copies, visit);
+        break;
     default:
-        return after_other(copies, step, facts);
+        if (visit->is_gap)
+            cross_gap(copies, visit);
+        else if (is_loud_call(copies->linter, visit))
+            for (enum agent agent = copies->count = 0; agent < AGENT_COUNT; agent++)
+                copies->was_committed[agent] = copies->was_awaited[agent] = true;
+        break;
     }
-}
-
-static uint64_t transfer(struct block_problem *self, uint32_t block, uint64_t facts)
-{
-    struct copies *copies = (struct copies *)self;
-    const struct flow *flow = copies->linter->flow;
-    for (uint32_t i = flow->blocks.items[block].first_step; i < flow->blocks.items[block].end_step;
-         i++)
-        facts = after_step(copies, &flow->steps.items[i], facts);
-    return facts;
 }
 
 void lint_copies(struct linter *linter)
 {
-    struct flow *flow = linter->flow;
-    if (!flow->has_opcode[OP_cp] && !flow->has_opcode[OP_wgmma])
+    const bool *has = linter->flow->has_action;
+    if (!has[ACTION_copy] && !has[ACTION_bulk_copy] && !has[ACTION_bulk_reduce] &&
+        !has[ACTION_tensor_copy] && !has[ACTION_tensor_reduce] && !has[ACTION_wgmma] &&
+        !has[ACTION_tmem_mma] && !has[ACTION_tmem_copy])
         return;
-    struct copies copies = {{transfer}, linter, .pointers = function_pointers(linter)};
-    const uint64_t *before = solve_forward(
-        flow, &copies.problem, NOTHING_AWAITED | (flow->function->is_kernel ? 0 : AFTER_ANYTHING));
-    copies.reports = true;
-    for (uint32_t i = 0; i < flow->dominators.order.count; i++)
-        transfer(&copies.problem, flow->dominators.order.items[i],
-                 before[flow->dominators.order.items[i]]);
+    struct copies copies = {linter, .trace = function_trace(linter)};
+    const struct sites *sites = function_sites(linter);
+    for (enum agent agent = 0; agent < AGENT_COUNT; agent++)
+        copies.was_committed[agent] = copies.was_awaited[agent] =
+            !linter->flow->function->is_kernel;
+    copies.can_wait = has[ACTION_copy_wait] || has[ACTION_copy_wait_all] ||
+                      has[ACTION_mbarrier_wait] || has[ACTION_call];
+    uint32_t next = 0;
+    EACH_VISIT(visit, copies.trace)
+    {
+        take_visit(&copies, visit);
+        for (const struct site *site; (site = next_site(sites, visit, &next));)
+            take_site(&copies, site);
+    }
 }

@@ -1,6 +1,5 @@
 /* An indirect call against the function that it is known to call. */
-#include "base/map.h"
-#include "lint/hazard/pointers.h"
+#include "lint/hazard/sites.h"
 
 enum { MAX_TABLE_ITEMS = 1024 }; /* that are read for one call */
 
@@ -64,47 +63,69 @@ static const char *misfit(struct arena *arena, const struct function *target,
     return why ? why : difference(arena, "result", real->results, claimed->results);
 }
 
-/* The function that a load takes from the initializer of a table, or null. */
-static const struct function *table_entry(struct linter *linter, const struct step *load)
+/* The site of a load, shortly before the call; or null. */
+static const struct site *load_site(struct linter *linter, const struct step *load,
+                                    const struct visit *call)
 {
-    struct access_site site;
-    if (load->signature->opcode != OP_ld || load->write_count != 1 ||
-        !find_access(function_pointers(linter), load, 1, &site) || !site.pointer.base ||
-        site.pointer.is_passed || site.pointer.term)
+    enum { MAX_SEARCHED = 64 };
+    const struct sites *sites = function_sites(linter);
+    uint32_t low = 0, high = sites->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (sites->items[middle].visit < call)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (uint32_t i = low; i-- && low - i < MAX_SEARCHED;)
+        if (sites->items[i].visit->step == load && load->signature->action == ACTION_load)
+            return &sites->items[i];
+    return NULL;
+}
+
+/* The function that a load takes from the initializer of a table, or null. */
+static const struct function *table_entry(struct linter *linter, const struct step *load,
+                                          const struct visit *call)
+{
+    const struct site *site = load_site(linter, load, call);
+    if (!site || load->write_count != 1 || !site->address->base || site->address->is_passed ||
+        site->address->term || site->address->known.table)
         return NULL;
-    const struct symbol *table = linter->flow->function->bindings[site.pointer.base].symbol;
+    const struct symbol *table = linter->flow->function->bindings[site->address->base].symbol;
     if (table->kind != SYMBOL_VARIABLE || table->variable->dimension_count > 1 ||
-        type_bits(table->type) != 8 * site.size)
+        type_bits(table->type) != 8 * site->size)
         return NULL;
     struct data_reader reader = {.rest = table->variable->initializer};
     struct datum datum;
     int64_t offset = 0;
     for (unsigned i = 0; i < MAX_TABLE_ITEMS && data_read(&reader, &datum); i++) {
-        if (datum.kind == DATUM_NAME && offset == site.pointer.offset) {
+        if (datum.kind == DATUM_NAME && offset == site->address->known.offset) {
             const struct functions *functions = module_fact(linter, new_functions);
             uint32_t number = map_get(&functions->by_name, name_key(datum.name));
             return number ? functions->all.items[number - 1] : NULL;
         }
-        offset += datum.kind == DATUM_OPEN ? 0 : site.size;
+        offset += datum.kind == DATUM_OPEN ? 0 : site->size;
     }
     return NULL;
 }
 
-static void check_call_target(struct linter *linter, const struct step *call)
+static void check_call_target(struct linter *linter, const struct visit *call)
 {
     const struct flow *flow = linter->flow;
-    const struct operand *callee = step_operand(call, step_operand(call, 0)->kind == OPERAND_LIST);
-    const struct operand *claim = step_operand(call, call->instruction->operand_count - 1);
-    struct pointer pointer = operand_pointer(function_pointers(linter), call, callee);
-    const struct step *origin = value_step(flow, value_read(flow, call, callee));
-    const struct function *target = origin ? table_entry(linter, origin) : NULL;
-    if (pointer.kind == POINTER_FUNCTION) {
-        target = flow->function->bindings[pointer.base].symbol->function;
-        origin = &flow->steps.items[pointer.origin];
+    const struct instruction *instruction = call->step->instruction;
+    const struct operand *claim = &instruction->operands[instruction->operand_count - 1];
+    const struct quantity *pointer = visit_operand(call, ROLE_callee);
+    const struct step *origin =
+        value_step(flow, value_read(flow, call->step, callee_operand(instruction)));
+    const struct function *target = origin ? table_entry(linter, origin, call) : NULL;
+    if (pointer->kind == QUANTITY_FUNCTION && !pointer->term) {
+        target = base_symbol(flow, pointer)->function;
+        origin = pointer->origin;
     }
-    const char *why =
-        target ? misfit(&linter->flow->arena, target, operand_binding(flow, claim)->symbol) : NULL;
-    if (!why || !origin)
+    const char *why = target ? misfit(&linter->flow->arena, target,
+                                      flow->function->bindings[claim->binding].symbol)
+                             : NULL;
+    if (!why || !origin || !is_new_finding(linter, call->step, RULE_PROTOTYPE_MISMATCH))
         return;
     struct unit *unit = linter->unit;
     struct diagnostic *diagnostic = report(
@@ -121,10 +142,8 @@ void lint_indirect_calls(struct linter *linter)
     struct functions *functions = module_fact(linter, new_functions);
     *VECTOR_PUSH(flow->job, functions->all) = flow->function;
     *map_slot(&functions->by_name, name_key(flow->function->name)) = functions->all.count;
-    for (uint32_t i = 0; flow->has_opcode[OP_call] && i < flow->steps.count; i++) {
-        const struct step *step = &flow->steps.items[i];
-        if (step->signature->opcode == OP_call && !step_callee(flow, step) &&
-            step_is_reachable(flow, step))
-            check_call_target(linter, step);
-    }
+    if (flow->has_action[ACTION_call])
+        EACH_VISIT(visit, function_trace(linter))
+    if (visit->action == ACTION_call && !step_callee(flow, visit->step))
+        check_call_target(linter, visit);
 }

@@ -1,18 +1,22 @@
 libcore_la_SOURCES += \
-	src/lint/hazard/access.c \
 	src/lint/hazard/addresses.c \
+	src/lint/hazard/barriers.c \
 	src/lint/hazard/copies.c \
+	src/lint/hazard/endless_loops.c \
 	src/lint/hazard/groups.h \
+	src/lint/hazard/hazard.c src/lint/hazard/hazard.h \
 	src/lint/hazard/indirect_calls.c \
-	src/lint/hazard/lanes.c \
-	src/lint/hazard/lanes.h \
+	src/lint/hazard/mbarrier_phases.c \
+	src/lint/hazard/mbarriers.c src/lint/hazard/mbarriers.h \
+	src/lint/hazard/meetings.c src/lint/hazard/meetings.h \
+	src/lint/hazard/member_masks.c \
 	src/lint/hazard/noncoherent.c \
-	src/lint/hazard/pointers.c \
-	src/lint/hazard/pointers.h \
-	src/lint/hazard/spaces.c \
-	src/lint/hazard/spaces.h \
-	src/lint/hazard/steps.h \
-	src/lint/hazard/uniformity.c \
-	src/lint/hazard/variance.c \
-	src/lint/hazard/variance.h \
+	src/lint/hazard/overlap.c \
+	src/lint/hazard/peers.c \
+	src/lint/hazard/proxies.c \
+	src/lint/hazard/races.c \
+	src/lint/hazard/sites.c src/lint/hazard/sites.h \
+	src/lint/hazard/spaces.c src/lint/hazard/spaces.h \
+	src/lint/hazard/tensor_memory.c \
+	src/lint/hazard/unset_memory.c \
 	src/lint/hazard/wgmma.c

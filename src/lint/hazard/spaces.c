@@ -1,7 +1,5 @@
 #include "lint/hazard/spaces.h"
 
-#include "base/map.h"
-
 /* What an instruction asks of an address. It outlives the function's body. */
 struct demand {
     const struct signature *signature;
@@ -9,6 +7,7 @@ struct demand {
     enum space space; /* that the instruction names */
     enum access access;
     bool is_generic;
+    bool wants_shared;
     uint32_t next; /* of the same parameter, from 1 */
 };
 
@@ -18,7 +17,7 @@ struct supply {
     struct span origin;
 };
 
-struct argument {
+struct passing {
     uint64_t parameter;
     struct supply supply;
     struct span call;
@@ -30,7 +29,7 @@ struct calls {
     struct map functions;  /* from a name to a number */
     struct map parameters; /* from parameter_key() to the latest demand, from 1 */
     VECTOR(struct demand) demands;
-    VECTOR(struct argument) arguments;
+    VECTOR(struct passing) arguments;
 };
 
 static void *new_calls(struct linter *linter)
@@ -50,9 +49,8 @@ static uint64_t parameter_key(struct calls *calls, struct name function, uint32_
 /* Why a generic access cannot go to that space, or null. */
 static const char *refusal(const struct demand *demand, enum space space)
 {
-    enum opcode opcode = demand->signature->opcode;
-    if (space != SPACE_shared &&
-        (opcode == OP_ldmatrix || opcode == OP_stmatrix || opcode == OP_mbarrier))
+    enum action action = demand->signature->action;
+    if (space != SPACE_shared && demand->wants_shared)
         return "it works only on .shared memory";
     if (demand->access & ACCESS_WRITE && space == SPACE_const)
         return "that memory is read-only";
@@ -60,9 +58,11 @@ static const char *refusal(const struct demand *demand, enum space space)
         return "a kernel's parameters are read-only";
     if (space == SPACE_global)
         return NULL;
-    if (opcode == OP_ldu || (demand->access == ACCESS_UPDATE && demand->signature->vector))
+    if (is_noncoherent(demand->signature) ||
+        (demand->access == ACCESS_UPDATE && demand->signature->vector))
         return "it works only on .global memory";
-    if (space != SPACE_shared && (demand->access == ACCESS_UPDATE || opcode == OP_wmma))
+    if (space != SPACE_shared && (demand->access == ACCESS_UPDATE || action == ACTION_wmma_load ||
+                                  action == ACTION_wmma_store))
         return "it works only on .global and .shared memory";
     return NULL;
 }
@@ -73,7 +73,8 @@ static void advise(struct unit *unit, struct diagnostic *diagnostic, const struc
     const char *space = space_name(supply->space);
     if (demand->space && demand->space != supply->space)
         add_help(unit, diagnostic, "name %s here: no cvta leads from one space to another", space);
-    else if (demand->signature->opcode == OP_cvta)
+    else if (demand->signature->action == ACTION_to_generic ||
+             demand->signature->action == ACTION_from_generic)
         add_help(unit, diagnostic, "it needs no conversion: drop this, or turn it round");
     else if (demand->is_generic)
         add_help(unit, diagnostic, "name %s here, or convert the address with cvta%s", space,
@@ -113,10 +114,9 @@ static bool report_misuse(struct unit *unit, const struct demand *demand,
     return true;
 }
 
-static struct supply supply_of(const struct flow *flow, const struct pointer *pointer)
+static struct supply supply_of(const struct quantity *pointer)
 {
-    return (struct supply){pointer->space, pointer->is_generic,
-                           step_span(&flow->steps.items[pointer->origin])};
+    return (struct supply){pointer->space, pointer->is_generic, step_span(pointer->origin)};
 }
 
 static void remember_demand(struct linter *linter, struct demand demand, uint32_t binding)
@@ -139,34 +139,35 @@ static void remember_demand(struct linter *linter, struct demand demand, uint32_
 }
 
 /* The host can give a kernel no address but a global one. */
-static bool check_launch_argument(struct linter *linter, const struct demand *demand,
-                                  const struct pointer *pointer)
+static bool check_launch_argument(struct linter *linter, const struct step *step,
+                                  const struct demand *demand, const struct quantity *pointer)
 {
     if ((demand->space != SPACE_shared && demand->space != SPACE_local) ||
-        !rule_enabled(linter->unit, RULE_SUSPECT_ADDRESS))
+        !is_new_finding(linter, step, RULE_SUSPECT_ADDRESS))
         return true;
     struct unit *unit = linter->unit;
     struct diagnostic *diagnostic =
         report(unit, RULE_SUSPECT_ADDRESS, demand->span,
                "%s takes this as an address of %s memory, but it comes from the host",
                demand->signature->mnemonic, space_name(demand->space));
-    add_note(unit, diagnostic, supply_of(linter->flow, pointer).origin, "it is loaded here");
+    add_note(unit, diagnostic, supply_of(pointer).origin, "it is loaded here");
     add_help(unit, diagnostic, "a kernel's pointer parameters point to .global memory");
     return false;
 }
 
-static bool check_demand(struct linter *linter, const struct demand *demand,
-                         const struct pointer *pointer)
+static bool check_demand(struct linter *linter, const struct step *step,
+                         const struct demand *demand, const struct quantity *pointer)
 {
     const struct flow *flow = linter->flow;
-    if (pointer->kind == POINTER_PARAMETER && flow->function->is_kernel)
-        return check_launch_argument(linter, demand, pointer);
+    if (pointer->kind == QUANTITY_PARAMETER && flow->function->is_kernel)
+        return check_launch_argument(linter, step, demand, pointer);
     /* A function that tests its argument's space can serve several. */
-    if (pointer->kind == POINTER_PARAMETER && !pointer->field && !flow->has_opcode[OP_isspacep])
+    if (pointer->kind == QUANTITY_PARAMETER && !pointer->field &&
+        !flow->has_action[ACTION_is_space])
         remember_demand(linter, *demand, pointer->base);
-    if (pointer->kind != POINTER_ADDRESS)
+    if (pointer->kind != QUANTITY_ADDRESS)
         return true;
-    if (pointer->is_generic && demand->is_generic && flow->has_opcode[OP_isspacep])
+    if (pointer->is_generic && demand->is_generic && flow->has_action[ACTION_is_space])
         return true;
     /* A function's parameter moves to .local memory when its address is taken. */
     if (pointer->space == SPACE_param && !flow->function->is_kernel &&
@@ -177,44 +178,66 @@ static bool check_demand(struct linter *linter, const struct demand *demand,
     if (pointer->is_generic && demand->is_generic && !demand->space &&
         !refusal(demand, pointer->space))
         return true;
-    struct supply supply = supply_of(flow, pointer);
-    return !report_misuse(linter->unit, demand, &supply, NULL);
+    struct supply supply = supply_of(pointer);
+    return is_new_finding(linter, step, RULE_ADDRESS_SPACE) &&
+           !report_misuse(linter->unit, demand, &supply, NULL);
 }
 
-bool check_access_space(struct linter *linter, const struct access_site *site)
+bool check_access_space(struct linter *linter, const struct site *site)
 {
-    struct demand demand = {site->step->signature, site->operand->span, site->space, site->access,
-                            .is_generic = !site->space};
-    struct pointer pointer = site->pointer;
-    /* ptxas converts a variable that is named in the brackets. */
-    if (operand_names(linter->flow, site->operand, SYMBOL_VARIABLE))
-        pointer.is_generic = demand.is_generic;
-    return check_demand(linter, &demand, &pointer);
+    const struct visit *visit = site->visit;
+    const struct argument *mbarrier = argument_of(visit->decoded, ROLE_mbarrier);
+    struct demand demand = {visit->step->signature,
+                            site->span,
+                            site->named_space,
+                            site->access,
+                            .is_generic = !site->named_space,
+                            .wants_shared = visit->action == ACTION_ldmatrix ||
+                                            visit->action == ACTION_stmatrix ||
+                                            (mbarrier && mbarrier->span.begin == site->span.begin)};
+    const struct argument *map = argument_of(visit->decoded, ROLE_tensor_map);
+    /* A tensor map is named by a generic address, whichever of its three spaces it is in. */
+    if (map && map->span.begin == site->span.begin && visit->action != ACTION_tensor_map_replace &&
+        visit->action != ACTION_hint) {
+        if (site->address->space == SPACE_global)
+            return true;
+        demand.space = SPACE_NONE;
+        demand.is_generic = true;
+    }
+    /* tcgen05.commit reads only the low bits, which a shared address has in either form. */
+    if (visit->action == ACTION_tmem_commit && site->address->space == SPACE_shared)
+        return true;
+    return check_demand(linter, visit->step, &demand, site->address);
 }
 
-bool check_conversion(struct linter *linter, const struct step *step)
+bool check_conversion(struct linter *linter, const struct visit *visit)
 {
-    const struct operand *source = step_operand(step, 1);
-    struct demand demand = {step->signature, source->span, step->signature->spaces[0],
-                            .is_generic = has_modifier(step->signature, MOD_to)};
-    struct pointer pointer = operand_pointer(function_pointers(linter), step, source);
-    return check_demand(linter, &demand, &pointer);
+    const struct signature *signature = visit->step->signature;
+    const struct argument *source = argument_of(visit->decoded, ROLE_value);
+    bool is_in_cluster = visit->action == ACTION_map_to_rank || visit->action == ACTION_rank_of;
+    struct demand demand = {signature, source->span, signature->spaces[0],
+                            .is_generic =
+                                visit->action == ACTION_from_generic || !signature->spaces[0],
+                            .wants_shared = is_in_cluster};
+    return (is_in_cluster && source->terms->kind == TERM_SYMBOL) ||
+           check_demand(linter, visit->step, &demand, visit_argument(visit, source));
 }
 
-void remember_arguments(struct linter *linter, const struct step *call)
+void remember_arguments(struct linter *linter, const struct visit *call)
 {
     const struct flow *flow = linter->flow;
-    const struct operand *list = step_operand(call, call->instruction->operand_count - 1);
-    const struct use *use = step_uses(flow, call), *end = use + step_use_count(call);
-    for (; list->kind == OPERAND_LIST && use < end; use++) {
-        struct pointer pointer = value_pointer(function_pointers(linter), use->value);
-        if (pointer.kind != POINTER_ADDRESS || pointer.space == SPACE_param)
+    const struct instruction *instruction = call->step->instruction;
+    const struct operand *list = &instruction->operands[instruction->operand_count - 1];
+    const struct use *uses = step_uses(flow, call->step);
+    for (uint32_t i = 0; list->kind == OPERAND_LIST && i < step_use_count(call->step); i++) {
+        const struct quantity *pointer = call->uses[i];
+        if (pointer->kind != QUANTITY_ADDRESS || pointer->space == SPACE_param)
             continue;
         struct calls *calls = module_fact(linter, new_calls);
-        uint64_t parameter = parameter_key(calls, step_callee(flow, call)->name,
-                                           (uint32_t)(use->operand - list->items));
+        uint64_t parameter = parameter_key(calls, step_callee(flow, call->step)->name,
+                                           (uint32_t)(uses[i].operand - list->items));
         *VECTOR_PUSH(flow->job, calls->arguments) =
-            (struct argument){parameter, supply_of(flow, &pointer), step_span(call)};
+            (struct passing){parameter, supply_of(pointer), step_span(call->step)};
     }
 }
 
@@ -222,7 +245,7 @@ void lint_passed_addresses(struct linter *linter)
 {
     struct calls *calls = module_fact(linter, new_calls);
     for (uint32_t i = 0; i < calls->arguments.count; i++) {
-        const struct argument *argument = &calls->arguments.items[i];
+        const struct passing *argument = &calls->arguments.items[i];
         uint32_t *latest = map_slot(&calls->parameters, argument->parameter);
         for (uint32_t at = *latest; at; at = calls->demands.items[at - 1].next)
             if (report_misuse(linter->unit, &calls->demands.items[at - 1], &argument->supply,

@@ -1,6 +1,7 @@
 /* The order of wgmma's fence, commit and wait, and registers that are touched in between. */
+#include "flow/solve.h"
 #include "lint/hazard/groups.h"
-#include "lint/hazard/steps.h"
+#include "lint/linter.h"
 
 #define NEVER_FENCED USER_FACT(0)
 #define EVER_COMMITTED USER_FACT(1)
@@ -19,29 +20,36 @@ struct products {
 
 static bool is_product(const struct step *step)
 {
-    return step->signature->opcode == OP_wgmma && has_modifier(step->signature, MOD_mma_async);
+    return step->signature->action == ACTION_wgmma;
+}
+
+/* Null if it has none with that role. */
+static const struct operand *role_operand(const struct step *step, enum role role)
+{
+    uint32_t index = operand_with_role(step->signature, role);
+    return index < step->instruction->operand_count ? &step->instruction->operands[index] : NULL;
 }
 
 static uint32_t first_register(const struct operand *operand)
 {
-    return operand->kind == OPERAND_VECTOR ? operand->items[0].binding : 0;
+    return operand && operand->kind == OPERAND_VECTOR ? operand->items[0].binding : 0;
 }
 
 /* MAX_STREAMS if it has none. */
 static uint32_t stream_of(const struct products *products, const struct step *step)
 {
     for (uint32_t i = 0; i < products->count; i++)
-        if (first_register(step_operand(products->first[i], 0)) ==
-                first_register(step_operand(step, 0)) &&
-            first_register(step_operand(products->first[i], 1)) ==
-                first_register(step_operand(step, 1)))
+        if (first_register(role_operand(products->first[i], ROLE_accumulator)) ==
+                first_register(role_operand(step, ROLE_accumulator)) &&
+            first_register(role_operand(products->first[i], ROLE_a)) ==
+                first_register(role_operand(step, ROLE_a)))
             return i;
     return MAX_STREAMS;
 }
 
 static void mark_registers(uint64_t *marks, const struct operand *vector, uint32_t stream)
 {
-    for (uint32_t i = 0; vector->kind == OPERAND_VECTOR && i < vector->count; i++)
+    for (uint32_t i = 0; vector && vector->kind == OPERAND_VECTOR && i < vector->count; i++)
         marks[vector->items[i].binding] |= stream_facts(stream);
 }
 
@@ -110,7 +118,7 @@ static uint64_t after_product(const struct products *products, const struct step
     struct unit *unit = products->linter->unit;
     uint32_t stream = stream_of(products, step);
     uint64_t own = stream < MAX_STREAMS ? stream_facts(stream) : 0;
-    const struct operand *a = step_operand(step, 1);
+    const struct operand *a = role_operand(step, ROLE_a);
     if (first_register(a))
         facts = touch(products, a->items, facts, products->accumulates[first_register(a)], "read");
     uint64_t unfenced = facts & ((own << 1 & UNFENCED) | NEVER_FENCED);
@@ -143,36 +151,39 @@ static void check_wait(const struct products *products, const struct step *wait,
     add_help(unit, diagnostic, "put wgmma.commit_group before the wait");
 }
 
+static uint64_t after_step(struct products *products, const struct step *step, uint64_t facts)
+{
+    switch (step->signature->action) {
+    case ACTION_call: /* which may do anything */
+        return EVER_COMMITTED;
+    case ACTION_wgmma:
+        return after_product(products, step, facts);
+    case ACTION_wgmma_fence:
+        return facts & ~(UNFENCED | NEVER_FENCED);
+    case ACTION_wgmma_commit:
+        return after_commit(facts, IN_FLIGHT) | EVER_COMMITTED;
+    case ACTION_wgmma_wait:
+        check_wait(products, step, facts);
+        return after_wait(facts, IN_FLIGHT, role_operand(step, ROLE_groups)->bits);
+    default:
+        return after_other(products, step, facts);
+    }
+}
+
 static uint64_t transfer(struct block_problem *self, uint32_t block, uint64_t facts)
 {
     struct products *products = (struct products *)self;
     const struct flow *flow = products->linter->flow;
     for (uint32_t i = flow->blocks.items[block].first_step; i < flow->blocks.items[block].end_step;
-         i++) {
-        const struct step *step = &flow->steps.items[i];
-        const struct signature *signature = step->signature;
-        if (signature->opcode == OP_call) { /* which may do anything */
-            facts = EVER_COMMITTED;
-        } else if (signature->opcode != OP_wgmma) {
-            facts = after_other(products, step, facts);
-        } else if (is_product(step)) {
-            facts = after_product(products, step, facts);
-        } else if (has_modifier(signature, MOD_fence)) {
-            facts &= ~(UNFENCED | NEVER_FENCED);
-        } else if (has_modifier(signature, MOD_commit_group)) {
-            facts = after_commit(facts, IN_FLIGHT) | EVER_COMMITTED;
-        } else {
-            check_wait(products, step, facts);
-            facts = after_wait(facts, IN_FLIGHT, step_operand(step, 0)->bits);
-        }
-    }
+         i++)
+        facts = after_step(products, &flow->steps.items[i], facts);
     return facts;
 }
 
 void lint_wgmma(struct linter *linter)
 {
     struct flow *flow = linter->flow;
-    if (!flow->has_opcode[OP_wgmma])
+    if (!flow->has_action[ACTION_wgmma])
         return;
     struct products products = {{transfer},
                                 linter,
@@ -183,8 +194,8 @@ void lint_wgmma(struct linter *linter)
         const struct step *step = &flow->steps.items[i];
         if (!is_product(step) || stream_of(&products, step) < MAX_STREAMS)
             continue;
-        mark_registers(products.accumulates, step_operand(step, 0), products.count);
-        mark_registers(products.supplies, step_operand(step, 1), products.count);
+        mark_registers(products.accumulates, role_operand(step, ROLE_accumulator), products.count);
+        mark_registers(products.supplies, role_operand(step, ROLE_a), products.count);
         products.first[products.count++] = step;
     }
     const uint64_t *before = solve_forward(

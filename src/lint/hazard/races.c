@@ -1,0 +1,181 @@
+/* Two threads that touch the same shared memory with no barrier between. */
+#include "lint/hazard/sites.h"
+
+enum { MAX_COMPARED = 32 }; /* earlier reads, and earlier writes, for one access */
+
+struct record {
+    const struct site *site;
+    const struct record *earlier;
+};
+
+/* The accesses that have one epoch, latest first. */
+struct epoch {
+    uint32_t number;
+    bool has_race; /* one missing barrier gives one warning */
+    const struct record *reads, *writes;
+};
+
+/* Few epochs are live at once: one for each branch that has been opened and not closed. */
+enum { EPOCH_SLOTS = 61 };
+
+struct races {
+    struct linter *linter;
+    struct epoch epochs[EPOCH_SLOTS];
+};
+
+static bool is_strong(const struct site *site)
+{
+    return site->visit->decoded->options.order != ORDER_WEAK;
+}
+
+static const char *verb(const struct site *site)
+{
+    return site->access == ACCESS_READ    ? "reads"
+           : site->access == ACCESS_WRITE ? "writes"
+                                          : "updates";
+}
+
+/* Threads often store one value to one place, which does no harm.
+ */
+static bool may_store_the_same(struct linter *linter, const struct site *a, const struct site *b,
+                               const struct overlap *overlap)
+{
+    if (a->access != ACCESS_WRITE || b->access != ACCESS_WRITE)
+        return false;
+    const struct quantity *one = visit_operand(a->visit, ROLE_value);
+    const struct quantity *other = visit_operand(b->visit, ROLE_value);
+    if (one && other && one->term == other->term && same_base(one, other) && !one->variance)
+        return pattern_at(one->known, overlap->first) == pattern_at(other->known, overlap->second);
+    return a->visit->step == b->visit->step ||
+           function_trace(linter)->shape.source == SHAPE_GUESSED;
+}
+
+/* An index from data can be anywhere in its range. If both ends collide, it cannot be safe. */
+static bool range_overlaps(struct linter *linter, const struct site *fixed,
+                           const struct site *ranging, enum pairing pairing,
+                           struct overlap *overlap)
+{
+    if (fixed->address->term || fixed->access != ACCESS_WRITE || ranging->access != ACCESS_UPDATE ||
+        ranging->address->span == UNBOUNDED)
+        return false;
+    struct quantity address = *ranging->address;
+    struct site end = *ranging;
+    end.address = &address;
+    address.term = 0;
+    address.variance = VARIES_NOT;
+    address.known.offset += ranging->address->span;
+    if (!find_sure_overlap(linter, fixed, &end, pairing, overlap))
+        return false;
+    address.known.offset -= ranging->address->span;
+    return find_sure_overlap(linter, fixed, &end, pairing, overlap);
+}
+
+static void report_race(struct linter *linter, const struct site *first, const struct site *second,
+                        const struct overlap *overlap)
+{
+    struct unit *unit = linter->unit;
+    if (!is_new_finding(linter, second->visit->step, RULE_DATA_RACE))
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_DATA_RACE, second->span,
+               "thread %s %s %s, which thread %s %s, with no barrier between",
+               thread_name(linter, overlap->second), verb(second),
+               place_text(linter, first, overlap->offset), thread_name(linter, overlap->first),
+               verb(first));
+    if (first != second)
+        add_note(unit, diagnostic, first->span, "thread %s %s it here%s",
+                 thread_name(linter, overlap->first), verb(first),
+                 first->visit->step >= second->visit->step ? ", on the trip before" : "");
+    const struct step *bypass = second->visit->who.bypass;
+    if (bypass && bypass != first->visit->who.bypass)
+        add_note(unit, diagnostic, step_span(bypass), "this branch can lead round the barrier");
+    add_help(unit, diagnostic, "%s",
+             first == second ? "give each thread a place of its own, or let only one store"
+                             : "put a barrier between the two, where all threads come to it");
+}
+
+/* Lanes that read and then write, in straight code, keep in step in practice. Libraries rely on
+ * that, and on every lane of a warp making the same update. */
+static bool is_safe_in_step(const struct site *first, const struct site *second)
+{
+    return first->access == ACCESS_READ && first->visit->step < second->visit->step &&
+           second->agent == AGENT_THREAD;
+}
+
+/* A store on which threads collide, under a bound, shows that the bound is meant to be lower. */
+static bool collides_under_bound(struct linter *linter, const struct site *site)
+{
+    struct overlap overlap;
+    return site->access == ACCESS_WRITE && premise_variance(site->visit->who.premise) &&
+           find_overlap(function_trace(linter)->pool, site, site, OTHER_THREAD, &overlap);
+}
+
+static bool check_pair(struct linter *linter, const struct site *first, const struct site *second)
+{
+    const struct visit *a = first->visit, *b = second->visit;
+    if (!same_base(first->address, second->address) || (is_strong(first) && is_strong(second)))
+        return false;
+    enum pairing pairing = unordered_threads(linter, &a->who, &b->who);
+    if (is_safe_in_step(first, second))
+        pairing = OTHER_WARP;
+    struct overlap overlap;
+    if (!(first->address->term == second->address->term
+              ? find_sure_overlap(linter, first, second, pairing, &overlap)
+              : range_overlaps(linter, first, second, pairing, &overlap)) ||
+        !can_both_run(a, b) ||
+        (a->who.bypass != b->who.bypass && a->who.premise != b->who.premise) ||
+        collides_under_bound(linter, first) || collides_under_bound(linter, second) ||
+        may_store_the_same(linter, first, second, &overlap) ||
+        reads_own_copy(first, second, overlap.second))
+        return false;
+    report_race(linter, first, second, &overlap);
+    return true;
+}
+
+static bool check_against(struct linter *linter, const struct record *earlier,
+                          const struct site *site)
+{
+    for (unsigned i = 0; earlier && i < MAX_COMPARED; i++, earlier = earlier->earlier)
+        if (check_pair(linter, earlier->site, site))
+            return true;
+    return false;
+}
+
+static bool stores_own_values(const struct site *site)
+{
+    const struct quantity *value = visit_operand(site->visit, ROLE_value);
+    return site->visit->action == ACTION_store && value->known.table && !value->variance;
+}
+
+static void check_site(struct races *races, const struct site *site)
+{
+    struct linter *linter = races->linter;
+    uint32_t number = site->visit->who.epoch;
+    struct epoch *epoch = &races->epochs[number % EPOCH_SLOTS];
+    if (epoch->number != number)
+        *epoch = (struct epoch){.number = number};
+    bool writes = site->access & ACCESS_WRITE;
+    epoch->has_race = epoch->has_race || check_against(linter, epoch->writes, site) ||
+                      (writes && check_against(linter, epoch->reads, site)) ||
+                      (stores_own_values(site) && check_pair(linter, site, site));
+    /* What follows an asynchronous access is for lint_copies(). */
+    if (site->agent != AGENT_THREAD)
+        return;
+    const struct record **list = writes ? &epoch->writes : &epoch->reads;
+    struct record *record = arena_alloc(&linter->flow->arena, sizeof *record);
+    *record = (struct record){site, *list};
+    *list = record;
+}
+
+void lint_races(struct linter *linter)
+{
+    const struct sites *sites = function_sites(linter);
+    if (!sites->has_shared_write)
+        return;
+    struct races races = {.linter = linter};
+    EACH_SITE(site, sites)
+    if (site_is_shared(site) && site->address->base && !site->visit->who.is_signalled &&
+        premise_admits_all(site->visit->who.premise) &&
+        (!site->address->variance || site->address->span != UNBOUNDED))
+        check_site(&races, site);
+}

@@ -1,0 +1,102 @@
+/* One block of threads, taken through a function with no launch.
+ *
+ * What follows from a thread's index and constants is computed for each thread, and decides who
+ * goes where. At any other branch both ways are taken, one after the other, each under its premise.
+ * A loop is walked for its first trips, its last if they can be counted, and otherwise once more
+ * with values that stand for any trip. The result is a list of visits to the instructions that
+ * touch memory of a known object or make threads wait, in an order that they could run in.
+ *
+ * A wait for an mbarrier is taken to succeed, and a check that leads only to a trap to pass. */
+#ifndef PTXKIT_VALUE_TRACE_H
+#define PTXKIT_VALUE_TRACE_H
+
+#include "sem/decode.h"
+#include "value/quantity.h"
+#include "value/shape.h"
+
+/* Who is at a place: each of `threads` for which the premise holds. */
+struct presence {
+    const struct threads *threads;
+    const struct premise *premise;
+    /* Those that their index sent another way, on which they do more than stop, and the guard that
+     * last did so. */
+    const struct threads *absent;
+    const struct step *split;
+    const struct step *stop; /* the last guard at which some ended for their index; or null */
+    /* Between two places with the same epoch there is a path on which no thread waits for another
+     * warp. If they differ in `bypass`, it takes that branch round a barrier. With the same
+     * warp_epoch too, no thread waits for its own warp either. */
+    const struct step *bypass;
+    uint32_t epoch, warp_epoch;
+    bool is_signalled;    /* since the last barrier, by a flag or a lock, which may order threads */
+    bool depends_on_size; /* a guard was decided by a value with TAINT_SIZE */
+    bool is_speculative;  /* on a later trip of a loop that may have ended */
+};
+
+struct visit {
+    enum action action;
+    bool is_sample; /* of a loop, some of whose trips are not in the trace */
+    /* No instruction: trips are missing here, of `loop`, whose visits start at `loop_start`. */
+    bool is_gap;
+    uint32_t loop, loop_start;
+    uint32_t next_epoch; /* of the threads that go on from it */
+    const struct step *step;
+    const struct decoded *decoded;
+    struct presence who;              /* those that pass its guard */
+    const struct threads *unguarded;  /* and those that come to the guard */
+    const struct quantity **operands; /* by argument; see visit_operand() */
+    const struct quantity **uses;     /* of a call or a return, by use */
+};
+
+struct trace {
+    struct pool *pool;
+    struct shape shape;
+    const struct visit *visits;
+    uint32_t count;
+    bool has_action[ACTION_COUNT]; /* among the visits */
+    bool has_blind_write;          /* through a generic address that was not followed */
+    bool is_incomplete;            /* a cycle with two ways in was walked only once */
+};
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): this declares `visit` */
+#define EACH_VISIT(visit, trace)                                                                   \
+    for (const struct visit *visit = (trace)->visits; visit < (trace)->visits + (trace)->count;    \
+         visit++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* What to follow beyond what every trace has. */
+struct trace_wishes {
+    bool every_address;
+    bool every_store_value;
+    struct list steps; /* to be visited, whatever they do */
+};
+
+/* Keeps what one function of a module has in common with the next. */
+struct tracer *tracer_new(struct job *job, const struct names *names);
+
+/* Give it each function in turn. The trace lasts until the next. */
+const struct trace *trace_function(struct tracer *tracer, struct flow *flow,
+                                   const struct trace_wishes *wishes);
+
+/* Whether a function that was traced earlier never makes a thread wait or orders memory. */
+bool function_is_quiet(const struct tracer *tracer, const struct symbol *function);
+
+/* An argument's first term, with its offset; unknown if it was not followed. */
+const struct quantity *visit_argument(const struct visit *visit, const struct argument *argument);
+
+/* The same by role; null if there is no such argument. */
+const struct quantity *visit_operand(const struct visit *visit, enum role role);
+
+/* False unless the operand is there, and the same known number in all that run it. */
+bool visit_constant(const struct visit *visit, enum role role, uint32_t *constant);
+
+static inline bool is_noncoherent(const struct signature *signature)
+{
+    return signature->action == ACTION_load && signature->spaces[0] != SPACE_shared &&
+           (signature->opcode == OP_ldu || has_modifier(signature, MOD_nc));
+}
+
+/* Whether the block does nothing but end the thread. */
+bool block_only_stops(const struct flow *flow, uint32_t block);
+
+#endif
