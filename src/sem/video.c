@@ -64,13 +64,15 @@ static uint64_t one_part(const struct scalars *x)
     unsigned bits = selected_bits(result);
     int128 value = saturated(x, first_step(x, selected_input(x, 0), selected_input(x, 1)), bits);
     int128 c = (int64_t)x->c;
+    /* The result's type says how the second step reads the first one's value too. */
+    bool is_less = is_signed_type(x->result_type) ? value < c : (uint128)value < (uint128)c;
     switch (x->options.combiner) {
     case COMBINE_ADD:
         return (uint64_t)(value + c);
     case COMBINE_MIN:
-        return (uint64_t)(value < c ? value : c);
+        return (uint64_t)(is_less ? value : c);
     case COMBINE_MAX:
-        return (uint64_t)(value < c ? c : value);
+        return (uint64_t)(is_less ? c : value);
     default:
         return with_part(x->c, result->selector, bits, value);
     }

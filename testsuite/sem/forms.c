@@ -18,7 +18,7 @@ static unsigned pick(struct lister *lister, unsigned count)
     return lister->request->is_plain ? 0 : (unsigned)(test_random(&lister->seed) % count);
 }
 
-static bool has_check(const struct signature *signature, enum named_check check)
+bool has_check(const struct signature *signature, enum named_check check)
 {
     for (unsigned i = 0; i < signature->check_count; i++)
         if (signature->checks[i] == check)

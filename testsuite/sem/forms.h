@@ -30,4 +30,6 @@ struct case_list list_cases(const struct case_request *request);
 
 void declare_case_registers(struct buffer *text);
 
+bool has_check(const struct signature *signature, enum named_check check);
+
 #endif

@@ -79,6 +79,8 @@ static int128 scalar(const struct trial *trial)
         return replaced(c, result->selector, result->selector_bits,
                         limited(trial, value, result->selector_bits));
     value = limited(trial, value, 32);
+    if (value < 0 && !is_signed(trial, 0))
+        value += power_of_two(80);
     if ((says(trial, MOD_min) && c < value) || (says(trial, MOD_max) && c > value))
         return c;
     return says(trial, MOD_add) ? value + c : value;
