@@ -99,11 +99,12 @@ bool settings_set_arch(struct settings *settings, const char *names)
 bool settings_set_cuda(struct settings *settings, const char *name)
 {
     const struct release *release = release_find(name);
-    if (!release)
-        return refuse(
-            settings,
-            "no CUDA toolkit that ptxkit knows is '%.60s'; write it like 12.4, from %s to %s", name,
-            releases[0].name, releases[RELEASE_COUNT - 1].name);
+    if (!release) {
+        char known[RELEASE_COUNT * sizeof " 12.4"], *end = known;
+        for (size_t i = 0; i < RELEASE_COUNT; i++)
+            end = stpcpy(stpcpy(end, " "), releases[i].name);
+        return refuse(settings, "'%.20s' is none of these CUDA toolkits:%s", name, known);
+    }
     settings->checking.release = release;
     return true;
 }

@@ -18,7 +18,7 @@ SCALE = float(os.environ.get("SCALE", 1))
 WORST_GROWTH, NOISE_SECONDS = 12, 0.25  # linear is 5, and quadratic 25
 
 COMMANDS = {
-    ".ptx": ["check -Wall -Wb8-strict -Wunused-register", "fmt", "normalize --keep-comments", "cfg", "as -o /dev/null", "diff {small}"],
+    ".ptx": ["check -Wall -Wb8-strict -Wunused-register", "fmt", "normalize --keep-comments", "cfg", "requires", "as -o /dev/null", "diff {small}"],
     ".ll": ["gen"],
     ".cu": ["check -Wall"],
 }

@@ -16,6 +16,8 @@ offers() {
 offers check che
 offers --format check --fo
 offers sarif check --format s
+offers "13.0 13.1 13.2 13.3 13.4" check --cuda 13
+offers "text json" requires --format ""
 offers never check --color = n
 offers "sm_90 sm_90a" check --arch sm_9
 offers "sm_80,sm_90 sm_80,sm_90a" check --arch sm_80,sm_9
