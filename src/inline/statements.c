@@ -102,6 +102,8 @@ static void publish_trial(struct driver *driver, const struct trial *trial)
         struct diagnostic draft = *all->shown.items[i];
         if (statement->shares_text)
             draft.fix = (struct fix){0};
+        if (trial->expansion.has_guess)
+            draft.fix.certainty = FIX_GUESS;
         publish_draft(driver, &draft,
                       (struct span){statement->keyword.begin, statement->closer.begin},
                       statement->macro_use);

@@ -75,6 +75,7 @@ void run_trial(struct trial *trial, struct job *job, const struct check_options 
                                      &trial->neighbours->shared, options->arch);
     struct check_options as_fragment = {
         .arch = statement->surroundings.is_conditional ? NULL : options->arch,
+        .release = statement->surroundings.is_conditional ? NULL : options->release,
         .keep_bodies = true,
         .is_fragment = true};
     struct function_catcher catcher = {.listener = {catch_function}};

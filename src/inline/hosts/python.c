@@ -87,7 +87,7 @@ static const struct mapped_text *constraints_for(const struct python_values *tem
                                                  const struct python_values *constraints,
                                                  uint32_t index)
 {
-    if (constraints->count == 1 && (templates->count == 1 || !templates->is_shared))
+    if (constraints->count == 1 && (templates->count == 1 || templates->is_mixed || !templates->is_shared))
         return &constraints->all->text;
     uint32_t block = templates->all[index].block, found = 0, fellows = 0;
     const struct mapped_text *same_block = NULL;
@@ -131,6 +131,8 @@ static void read_call(struct python_names *names, const struct call *call, bool 
         .may_write_memory = true,
         .has_unknown_operands = true,
         .shares_text = templates.is_shared || templates.count > 1};
+    struct asm_statement *readings = NULL;
+    enum skip_reason reason = SKIP_NONE;
     for (uint32_t i = 0; i < templates.count; i++) {
         struct asm_statement *statement = new_asm_statement(file, &start);
         const struct mapped_text *own = constraints_for(&templates, &constraints, i);
@@ -139,10 +141,16 @@ static void read_call(struct python_names *names, const struct call *call, bool 
         statement->literal = text->places.count ? place_at(text, UINT32_MAX)->span : start.keyword;
         if (own)
             read_llvm_constraints(file->unit, statement, own);
-        add_asm_statement(file, statement,
-                          !is_closed                                    ? SKIP_SYNTAX
-                          : has_gap(text) || may_have_fields(statement) ? SKIP_COMPUTED
-                                                                        : SKIP_NONE);
+        if (!is_closed || has_gap(text) || may_have_fields(statement))
+            reason = is_closed ? SKIP_COMPUTED : SKIP_SYNTAX;
+        /* Each text must be right, but of mixed ones only some one. */
+        statement->alternative = readings;
+        readings = statement;
+        if (templates.is_mixed && i + 1 < templates.count)
+            continue;
+        add_asm_statement(file, readings, reason);
+        readings = NULL;
+        reason = SKIP_NONE;
     }
     free_python_values(&constraints);
 }

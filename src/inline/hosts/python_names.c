@@ -152,12 +152,12 @@ static struct reaching collect(struct python_names *names, uint32_t latest,
     return reaching;
 }
 
-struct reaching find_reaching(struct python_names *names, const struct lexeme *read)
+struct reaching find_reaching(struct python_names *names, const struct lexeme *name, const struct lexeme *read)
 {
     const struct python_block *blocks = names->blocks.items;
     uint32_t own = blocks[names->block_of[read - names->lexemes->all.items]].scope;
     for (uint32_t scope = own; spend(names->file, 1); scope = blocks[blocks[scope].outer].scope) {
-        uint64_t key = key_of(names, scope, read);
+        uint64_t key = key_of(names, scope, name);
         uint32_t latest =
             scope == own || !blocks[scope].is_class ? map_get(&names->latest, key) : 0;
         if (latest) {

@@ -4,7 +4,7 @@
 
 #include "inline/statement.h"
 
-enum { MAX_VALUES = 8 };
+enum { MAX_VALUES = 16 };
 
 /* Lines of one indentation. The first is the module. */
 struct python_block {
@@ -41,7 +41,9 @@ struct reaching {
     bool is_read_elsewhere;
 };
 
-struct reaching find_reaching(struct python_names *names, const struct lexeme *read);
+/* `read` is the name itself, or the f-string that holds it. */
+struct reaching find_reaching(struct python_names *names, const struct lexeme *name,
+                              const struct lexeme *read);
 
 /* Whether a lexeme stands under an if, a loop or the like within its function. */
 bool is_in_inner_block(const struct python_names *names, const struct lexeme *lexeme);

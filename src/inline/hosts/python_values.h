@@ -14,6 +14,7 @@ struct python_values {
     struct python_text all[MAX_VALUES];
     uint32_t count;
     bool is_shared; /* it comes from a name that is also read elsewhere */
+    bool is_mixed;  /* it combines the values of several pieces, and some may never meet */
 };
 
 struct python_values evaluate_python(struct python_names *names, struct lexeme_range expression);
