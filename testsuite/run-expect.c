@@ -81,8 +81,8 @@ static void read_annotations(struct sample *sample)
         struct span span = source_line(source, line);
         const char *text =
             arena_string(&sample->unit->arena, source->text + span.begin, span.end - span.begin);
-        while ((text = strstr(text, "//"))) {
-            text += 2;
+        while ((text = strpbrk(text, "/#;"))) {
+            text++;
             read_expectations(sample, line, text);
         }
     }
@@ -208,12 +208,10 @@ static void inputs_draw_what_they_announce(void)
     putchar('\n');
     unsigned count = 0;
     for (FTSENT *entry; (entry = fts_read(tree));) {
-        const char *suffix = strrchr(entry->fts_name, '.');
         if (entry->fts_errno) {
             printf("%s: %s\n", entry->fts_path, strerror(entry->fts_errno));
             CU_FAIL("an input cannot be read");
-        } else if (entry->fts_info == FTS_F && suffix &&
-                   (!strcmp(suffix, ".ptx") || !strcmp(suffix, ".cu"))) {
+        } else if (entry->fts_info == FTS_F && language_of_path(entry->fts_name)) {
             check_file(entry->fts_path, (size_t)entry->fts_statp->st_size);
             count++;
         }

@@ -40,9 +40,12 @@ static size_t word_length(const char *text)
     return length;
 }
 
-static enum sign judge_directive(const char *text, size_t length)
+/* The host's assembler has .global, .weak and .extern too, but a name follows them there. */
+static enum sign judge_directive(const char *text, size_t length, bool starts_template)
 {
-    if (is_listed(text, length, ".func .entry .visible"))
+    bool declares = starts_template && text[length + strspn(text + length, " \t")] == '.';
+    if (is_listed(text, length, ".func .entry .visible") ||
+        (declares && is_listed(text, length, ".global .const .extern .weak")))
         return SIGN_OF_MODULE;
     if (is_listed(text, length, ".reg .pragma .shared"))
         return SIGN_CERTAIN;
@@ -122,7 +125,7 @@ enum assembly recognize_assembly(const struct asm_statement *statement)
             continue;
         }
         is_foreign |= is_foreign_word(text, at, length);
-        enum sign sign = *at == '.' ? judge_directive(at, length) : SIGN_NONE;
+        enum sign sign = *at == '.' ? judge_directive(at, length, !has_word) : SIGN_NONE;
         if (*at == '.')
             at += length;
         else

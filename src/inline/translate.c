@@ -287,6 +287,9 @@ static void copy_error(const struct finding *finding, enum place_kind place, boo
                finding->trial->neighbours->has_several_archs ? "no GPU of --arch suits it, such as"
                                                              : "--arch is");
         copy->help = "put the statement under #if __CUDA_ARCH__, or change --arch";
+    } else if (copy->rule == RULE_NEEDS_VERSION) {
+        reword(draft, copy, "this file has", "the release of --cuda has");
+        copy->help = "put the statement under a test of the release, or change --cuda";
     } else if (has_guess) {
         copy->help = "an \"n\" operand is pasted as an integer literal";
     } else if (finding->number != NO_INDEX && finding->operand) {

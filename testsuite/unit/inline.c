@@ -6,11 +6,16 @@
 static const struct rule_settings all_rules = {.all = true};
 static const struct check_options defaults = {0};
 
-static struct unit *cxx_unit(struct job *job, const char *text, size_t length)
+static struct unit *named_unit(struct job *job, const char *path, const char *text, size_t length)
 {
-    struct unit *unit = unit_new(job, "test.cu", &all_rules);
+    struct unit *unit = unit_new(job, path, &all_rules);
     source_copy(&unit->source, text, length);
     return unit;
+}
+
+static struct unit *cxx_unit(struct job *job, const char *text, size_t length)
+{
+    return named_unit(job, "test.cu", text, length);
 }
 
 static struct unit *checked(const char *text, struct asm_counts *counts)

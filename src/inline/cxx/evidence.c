@@ -163,7 +163,7 @@ static bool is_access(const struct lexeme *name, bool is_pointer)
     if (is_mark(name - 1, "&.>"))
         return false;
     bool is_dereferenced =
-        name[-1].mark == '*' && name[-2].kind == LEXEME_MARK && !is_mark(name - 2, ")]");
+        name[-1].mark == '*' && (is_word(name - 2, "return else") || (name[-2].mark && !is_mark(name - 2, ")]")));
     return !is_pointer || is_dereferenced || name[1].mark == '[' ||
            (name[1].mark == '-' && name[2].mark == '>');
 }

@@ -87,7 +87,8 @@ static const struct mapped_text *constraints_for(const struct python_values *tem
                                                  const struct python_values *constraints,
                                                  uint32_t index)
 {
-    if (constraints->count == 1 && (templates->count == 1 || templates->is_mixed || !templates->is_shared))
+    if (constraints->count == 1 &&
+        (templates->count == 1 || templates->is_mixed || !templates->is_shared))
         return &constraints->all->text;
     uint32_t block = templates->all[index].block, found = 0, fellows = 0;
     const struct mapped_text *same_block = NULL;

@@ -152,7 +152,8 @@ static struct reaching collect(struct python_names *names, uint32_t latest,
     return reaching;
 }
 
-struct reaching find_reaching(struct python_names *names, const struct lexeme *name, const struct lexeme *read)
+struct reaching find_reaching(struct python_names *names, const struct lexeme *name,
+                              const struct lexeme *read)
 {
     const struct python_block *blocks = names->blocks.items;
     uint32_t own = blocks[names->block_of[read - names->lexemes->all.items]].scope;

@@ -63,7 +63,8 @@ static bool add_values(struct python_values *values, struct python_values more, 
     return true;
 }
 
-static struct python_values from_name(struct evaluator evaluator, const struct lexeme *name, const struct lexeme *read)
+static struct python_values from_name(struct evaluator evaluator, const struct lexeme *name,
+                                      const struct lexeme *read)
 {
     struct reaching reaching = find_reaching(evaluator.names, name, read);
     struct python_values values = {.is_shared = reaching.is_read_elsewhere};
@@ -101,8 +102,9 @@ static uint32_t find_field(const struct evaluator *evaluator, const struct field
 }
 
 /* `combination` picks a value for each name, as the digits of a number. */
-static struct mapped_text fill_fields(const struct evaluator *evaluator, const struct fields *fields,
-                                      const struct mapped_text *text, uint32_t combination)
+static struct mapped_text fill_fields(const struct evaluator *evaluator,
+                                      const struct fields *fields, const struct mapped_text *text,
+                                      uint32_t combination)
 {
     struct mapped_text filled = {.bytes.job = evaluator->unit->job};
     for (uint32_t at = 0; at < text->places.count; at++) {
@@ -152,9 +154,11 @@ static struct python_values from_strings(struct evaluator evaluator, struct lexe
     return filled;
 }
 
-static struct python_values from_number(const struct evaluator *evaluator, const struct lexeme *number)
+static struct python_values from_number(const struct evaluator *evaluator,
+                                        const struct lexeme *number)
 {
-    struct python_values values = from_literals(evaluator, (struct lexeme_range){number, number}, true);
+    struct python_values values =
+        from_literals(evaluator, (struct lexeme_range){number, number}, true);
     const char *decimal = decimal_of_literal(evaluator->unit, number);
     mapped_puts(&values.all->text, decimal ? decimal : GAP,
                 (struct place){number->span, PLACE_PASTED, 0});
@@ -246,5 +250,7 @@ static struct python_values evaluate(struct evaluator evaluator, struct lexeme_r
 
 struct python_values evaluate_python(struct python_names *names, struct lexeme_range expression)
 {
-    return evaluate((struct evaluator){.names = names, .lexemes = names->lexemes, .unit = names->file->unit}, expression);
+    return evaluate(
+        (struct evaluator){.names = names, .lexemes = names->lexemes, .unit = names->file->unit},
+        expression);
 }

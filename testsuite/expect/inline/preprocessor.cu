@@ -174,7 +174,7 @@ __device__ void some_gpu()
 
 // -----
 // flags: --cuda=11.8
-__device__ void old_release() { asm volatile("elect.sync _|p, 1;"); asm(".reg .pred p;"); } // error: needs-cuda warning: asm-unscoped-name
+__device__ void old_release() { asm volatile("elect.sync _|p, 1;"); asm(".reg .pred p;"); } // error: needs-version "--cuda" warning: asm-unscoped-name
 
 // -----
 __device__ void silenced(int y)

@@ -63,7 +63,7 @@ def spellings(t):
     llvm.inline_asm(t, [], "abs.s32 $0, 1;" if t else "abs.u32 $0, 1;", "=r")  # error: instruction-type
     llvm.inline_asm(t, [], WRONG, "=r,r")
     llvm.inline_asm(t, [], f"{{ {ROUND} $0, $1; }}", "=f,f")
-    llvm.inline_asm(t, [], f"{{ {ROUND} $0, $1; }}", "=f,d")  # error: register-width
+    llvm.inline_asm(t, [], f"{{ {ROUND} $0, $1; }}", "=f,h")  # error: register-width
     # llvm.inline_asm(t, [], "abs.u32 $0, 1;", "=r")
     return 'llvm.inline_asm(t, [], "abs.u32 $0, 1;", "=r")'
 
