@@ -102,6 +102,8 @@ static void report_bad_number(struct parser *p)
         help = "0x takes hexadecimal digits and 0b binary ones, with no suffix but U";
     else if (has_zero && strspn(text, "0123456789") == p->current.end - p->current.begin)
         help = "a number that starts with 0 is octal";
+    else if (last == 'f' && memchr(text, '.', p->current.end - p->current.begin))
+        help = "a float takes no suffix: the instruction gives it its type";
     else if (last == 'f' || last == 'l' || last == 'u')
         help = "the only suffix is a capital U on an integer";
     else if (last == 'e' || last == '+' || last == '-')
@@ -132,7 +134,10 @@ static bool report_bad_token(struct parser *p)
         add_help(p->unit,
                  fault(p, RULE_SYNTAX, p->current, "PTX has no preprocessor, but found %s",
                        quoted(p, p->current)),
-                 "run the file through cpp first; a comment starts with //");
+                 "%s",
+                 p->current.begin == p->statement_begin
+                     ? "run the file through cpp first; a comment starts with //"
+                     : "an immediate takes no '#', and a comment starts with //");
         return true;
     default:
         return false;
@@ -309,9 +314,12 @@ static void suggest_keyword(struct parser *p, struct diagnostic *diagnostic)
     for (enum directive_kind kind = DIRECTIVE_MAXNREG;
          p->expected[T_TUNING] && kind <= DIRECTIVE_BLOCKSARECLUSTERS; kind++)
         suggestion_offer(&suggestion, directive_name(kind));
-    if (suggestion.best) {
+    if (suggestion.best && !suggestion.is_tied) {
         add_help(p->unit, diagnostic, "did you mean '%s'?", suggestion.best);
         add_fix(p->unit, diagnostic, span, suggestion.best, FIX_GUESS);
+    } else if (p->expected[T_TYPE] && p->token == T_DOTTED && span.begin != p->statement_begin) {
+        add_help(p->unit, diagnostic,
+                 "a type is .pred, or .b, .u, .s or .f and a width, as in .s32");
     }
 }
 

@@ -2,6 +2,7 @@
 #include "check/instruction/in_module.h"
 #include "check/module/module.h"
 #include "check/names/names.h"
+#include "isa/evaluate.h"
 
 /* In a module without .address_size 64, the first one marks the module as 32-bit code. */
 static void report_narrow_address(struct checker *checker, struct span span, const char *message,
@@ -14,8 +15,18 @@ static void report_narrow_address(struct checker *checker, struct span span, con
                  "%s", help);
 }
 
-static void check_whole_address(struct checker *checker, const struct operand *operand,
-                                enum space space)
+static bool has_shared_form(const struct signature *signature)
+{
+    struct mnemonic mnemonic;
+    if (!mnemonic_split(signature->mnemonic, strlen(signature->mnemonic), &mnemonic, NULL) ||
+        mnemonic.count == MAX_MODIFIERS)
+        return false;
+    mnemonic.words[mnemonic.count++] = MOD_shared;
+    return mnemonic_is_legal(&mnemonic, &(struct platform){0});
+}
+
+static void check_whole_address(struct checker *checker, const struct signature *signature,
+                                const struct operand *operand, enum space space)
 {
     const struct symbol *base = checker->types.bindings[operand->binding].symbol;
     if (base->kind == SYMBOL_REGISTER) {
@@ -24,7 +35,7 @@ static void check_whole_address(struct checker *checker, const struct operand *o
                 checker, operand->span,
                 space == SPACE_global ? "a .global address has 64 bits, but this register has 32"
                                       : "a generic address has 64 bits, but this register has 32",
-                space == SPACE_global
+                space == SPACE_global || !has_shared_form(signature)
                     ? "keep the pointer in a .b64 register"
                     : "if it is an offset in shared memory, add .shared to the instruction");
     } else if (type_class(base->type) == CLASS_OPAQUE) {
@@ -87,7 +98,7 @@ void check_addresses(struct checker *checker, const struct instruction *instruct
             continue;
         if (operand->kind == OPERAND_ADDRESS) {
             if (has_trait(&signature->operands[i], TRAIT_whole))
-                check_whole_address(checker, operand, signature->operands[i].space);
+                check_whole_address(checker, signature, operand, signature->operands[i].space);
         } else if (symbol->kind == SYMBOL_FUNCTION) {
             check_function_address(checker, operand, symbol);
         } else if (symbol->kind == SYMBOL_VARIABLE && signature->opcode == OP_mov) {

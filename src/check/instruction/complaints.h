@@ -27,6 +27,10 @@ struct diagnostic *complain_about_misfit(struct type_checker *checker,
 void advise_on_literal(const struct type_checker *checker, struct diagnostic *diagnostic,
                        const struct instruction *instruction, const struct misfit *misfit);
 
+/* The same for an integer where an .f32 or an .f64 is needed. */
+void advise_float(struct unit *unit, struct diagnostic *diagnostic, const struct operand *literal,
+                  enum type type, bool is_type_sure);
+
 /* The signature of the ISA proper under which the mnemonic takes these operands here, or null. */
 struct mnemonic;
 const struct signature *signature_taking(struct type_checker *checker,

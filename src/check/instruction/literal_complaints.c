@@ -32,11 +32,11 @@ static bool is_surely_float(const struct type_checker *checker,
     return is_sure;
 }
 
-static void advise_float(const struct type_checker *checker, struct diagnostic *diagnostic,
-                         const struct instruction *instruction, const struct operand *literal,
-                         enum type type)
+void advise_float(struct unit *unit, struct diagnostic *diagnostic, const struct operand *literal,
+                  enum type type, bool is_type_sure)
 {
-    struct unit *unit = checker->unit;
+    if (!diagnostic || !unit->source.text)
+        return;
     enum spelling spelling = spelling_of(unit, literal);
     int length = (int)(literal->span.end - literal->span.begin);
     bool is_single = type == TYPE_f32;
@@ -65,8 +65,7 @@ static void advise_float(const struct type_checker *checker, struct diagnostic *
                  has_room ? bits : "use .f64 and a 0d literal");
     } else {
         /* Zero is the one integer whose value and bits mean the same float. */
-        bool is_certain =
-            !literal->bits && length == 1 && is_surely_float(checker, instruction, type);
+        bool is_certain = !literal->bits && length == 1 && is_type_sure;
         add_help(unit, diagnostic, "write %s", value);
         add_fix(unit, diagnostic, literal->span, value, is_certain ? FIX_CERTAIN : FIX_GUESS);
     }
@@ -78,10 +77,8 @@ void advise_on_literal(const struct type_checker *checker, struct diagnostic *di
     struct unit *unit = checker->unit;
     const struct operand *literal = misfit->operand;
     enum type type = misfit->spec->type;
-    if (!diagnostic || !unit->source.text)
-        return;
     if (type == TYPE_f32 || type == TYPE_f64)
-        advise_float(checker, diagnostic, instruction, literal, type);
+        advise_float(unit, diagnostic, literal, type, is_surely_float(checker, instruction, type));
     else if (type_class(type) == CLASS_FLOAT || type_class(type) == CLASS_PACKED)
         add_help(unit, diagnostic, "%s has no literals: move the bits into a .b%u register first",
                  type_name(type), type_bits(type));

@@ -203,12 +203,23 @@ static const struct signature *try_neighbour(const struct case_at_hand *slip,
     return NULL;
 }
 
+/* A file may have a million errors, and most need no search. */
+static bool may_suit_neighbour(const struct case_at_hand *slip)
+{
+    enum rule rule = slip->diagnostic->rule;
+    enum opcode opcode = slip->nearest->opcode;
+    if (rule == RULE_OPERAND_COUNT || rule == RULE_VECTOR_OPERAND || rule == RULE_OPERAND_KIND)
+        return opcode != OP_mov;
+    return opcode == OP_mbarrier || has_modifier(slip->nearest, MOD_lo);
+}
+
 static bool suits_neighbour(const struct case_at_hand *slip)
 {
+    if (!may_suit_neighbour(slip))
+        return false;
     for (const struct neighbour *edit = neighbours; edit < neighbours + COUNT_OF(neighbours);
          edit++) {
-        const struct signature *other =
-            slip->nearest->opcode == OP_mov ? NULL : try_neighbour(slip, edit);
+        const struct signature *other = try_neighbour(slip, edit);
         if (!other)
             continue;
         advise(slip,
@@ -224,7 +235,8 @@ static bool suits_other_width(const struct case_at_hand *slip)
 {
     enum type written = slip->nearest->types[0];
     /* Wider registers under a half type may be meant to hold pairs. */
-    bool is_plain = slip->nearest->type_count == 1 && (type_is_integral(written) || written == TYPE_f32 || written == TYPE_f64);
+    bool is_plain = slip->nearest->type_count == 1 &&
+                    (type_is_integral(written) || written == TYPE_f32 || written == TYPE_f64);
     for (unsigned bits = 16; is_plain && bits <= 64; bits *= 2) {
         struct neighbour edit = {(enum modifier)written,
                                  (enum modifier)type_of_class(type_class(written), bits), NULL};

@@ -2,6 +2,8 @@
 #include "base/suggest.h"
 #include "check/module/module.h"
 
+#include <stdlib.h>
+
 static bool is_directive(const struct item *item, enum directive_kind kind)
 {
     return item->kind == ITEM_DIRECTIVE && item->directive->kind == kind;
@@ -122,13 +124,22 @@ static void report_unknown_target(struct checker *checker, const struct word *wo
     struct diagnostic *diagnostic =
         report(unit, RULE_UNKNOWN_TARGET, word->span, "unknown target '%s'", text);
     struct suggestion suggestion = suggestion_for(text, strlen(text));
+    /* Another number is another GPU, however near its spelling. */
+    unsigned long number = strtoul(text + strcspn(text, "0123456789"), NULL, 10);
     for (size_t i = 0; diagnostic && i < TARGET_COUNT; i++)
-        suggestion_offer(&suggestion, targets[i].name);
+        if (targets[i].number == number)
+            suggestion_offer(&suggestion, targets[i].name);
     for (size_t i = 0; diagnostic && i < COUNT_OF(target_options); i++)
         suggestion_offer(&suggestion, target_options[i]);
     if (suggestion.best) {
         add_help(unit, diagnostic, "did you mean '%s'?", suggestion.best);
-        add_fix(unit, diagnostic, word->span, suggestion.best, FIX_GUESS);
+        if (!suggestion.is_tied)
+            add_fix(unit, diagnostic, word->span, suggestion.best, FIX_GUESS);
+    } else if (number) {
+        add_help(
+            unit, diagnostic,
+            "a target is a compute capability, as sm_86 is 8.6; the newest that ptxkit knows is %s",
+            targets[TARGET_COUNT - 1].name);
     }
 }
 

@@ -1,4 +1,5 @@
 /* An initializer against the shape and type of its variable. It reports the first fault only. */
+#include "check/instruction/complaints.h"
 #include "check/module/module.h"
 #include "check/names/names.h"
 
@@ -26,14 +27,18 @@ static bool reject(const struct walk *walk, const struct datum *datum, const cha
     return false;
 }
 
+static struct diagnostic *report_kind(const struct walk *walk, const struct datum *datum,
+                                      const char *found)
+{
+    return report(walk->checker->unit, RULE_BAD_INITIALIZER, datum->span,
+                  "'%s' holds %s values, but this is %s", name_of(walk), type_name(walk->type),
+                  found);
+}
+
 static bool reject_kind(const struct walk *walk, const struct datum *datum, const char *found,
                         const char *help)
 {
-    struct unit *unit = walk->checker->unit;
-    struct diagnostic *diagnostic =
-        report(unit, RULE_BAD_INITIALIZER, datum->span, "'%s' holds %s values, but this is %s",
-               name_of(walk), type_name(walk->type), found);
-    add_help(unit, diagnostic, "%s", help);
+    add_help(walk->checker->unit, report_kind(walk, datum, found), "%s", help);
     return false;
 }
 
@@ -63,8 +68,13 @@ static bool check_number(const struct walk *walk, const struct datum *datum)
     if (walk->type == TYPE_f16 || walk->type == TYPE_f16x2)
         return reject(walk, datum, "a half-precision variable cannot have an initial value",
                       "declare it .b16 or .b32, and give the bits as an integer");
-    if (is_integer && type_class(walk->type) == CLASS_FLOAT)
-        return reject_kind(walk, datum, "an integer", "write it with a point, as in 1.0");
+    if (is_integer && type_class(walk->type) == CLASS_FLOAT) {
+        struct operand literal = {
+            .kind = OPERAND_INTEGER, .span = datum->span, .bits = datum->bits};
+        advise_float(walk->checker->unit, report_kind(walk, datum, "an integer"), &literal,
+                     walk->type, false);
+        return false;
+    }
     if (!is_integer && type_is_integer(walk->type))
         return reject_kind(walk, datum, "a floating-point number",
                            "write an integer, or declare a .bN type to store the bits");
