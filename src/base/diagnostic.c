@@ -25,6 +25,22 @@ bool count_hidden_error(struct unit *unit)
     return true;
 }
 
+static PRINTF_LIKE(5, 0) struct diagnostic *record(struct unit *unit, enum rule rule,
+                                                   enum severity severity, struct span span,
+                                                   const char *format, va_list arguments)
+{
+    struct diagnostics *all = &unit->diagnostics;
+    uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
+    if (count > max_shown(all->settings))
+        return NULL;
+    struct diagnostic *diagnostic = ARENA_NEW(&unit->arena, struct diagnostic);
+    *diagnostic = (struct diagnostic){
+        .rule = rule, .severity = severity, .span = span, .sequence = all->shown.count};
+    diagnostic->message = arena_vprintf(&unit->arena, format, arguments);
+    *VECTOR_PUSH(unit->job, all->shown) = diagnostic;
+    return diagnostic;
+}
+
 struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, const char *format,
                           ...)
 {
@@ -36,18 +52,20 @@ struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, c
         is_ignored(&all->ignores, &unit->source, rule, span.begin))
         return NULL;
     all->rejections += severity == SEVERITY_ERROR && rule_info(rule)->level <= LEVEL_OPTIONAL_ERROR;
-    uint32_t count = severity == SEVERITY_ERROR ? ++all->errors : ++all->warnings;
-    if (count > max_shown(all->settings))
-        return NULL;
-
-    struct diagnostic *diagnostic = ARENA_NEW(&unit->arena, struct diagnostic);
-    *diagnostic = (struct diagnostic){
-        .rule = rule, .severity = severity, .span = span, .sequence = all->shown.count};
     va_list arguments;
     va_start(arguments, format);
-    diagnostic->message = arena_vprintf(&unit->arena, format, arguments);
+    struct diagnostic *diagnostic = record(unit, rule, severity, span, format, arguments);
     va_end(arguments);
-    *VECTOR_PUSH(unit->job, all->shown) = diagnostic;
+    return diagnostic;
+}
+
+struct diagnostic *report_as(struct unit *unit, enum rule rule, enum severity severity,
+                             struct span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct diagnostic *diagnostic = record(unit, rule, severity, span, format, arguments);
+    va_end(arguments);
     return diagnostic;
 }
 

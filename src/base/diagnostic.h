@@ -52,6 +52,9 @@ bool rule_enabled(const struct unit *unit, enum rule rule);
  * do nothing; test it before costly work such as looking for a similar name. */
 struct diagnostic *report(struct unit *unit, enum rule rule, struct span span, const char *format,
                           ...) PRINTF_LIKE(4, 5);
+/* The same for a caller that has settled the severity, and whether a comment ignores it. */
+struct diagnostic *report_as(struct unit *unit, enum rule rule, enum severity severity,
+                             struct span span, const char *format, ...) PRINTF_LIKE(5, 6);
 void add_note(struct unit *unit, struct diagnostic *diagnostic, struct span span,
               const char *format, ...) PRINTF_LIKE(4, 5);
 void add_help(struct unit *unit, struct diagnostic *diagnostic, const char *format, ...)

@@ -1,18 +1,11 @@
 #include "cli/batch.h"
 
+#include "cli/progress.h"
+
 #include "cli/formats/format.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <time.h>
-
-enum { FIRST_PROGRESS_MS = 500, NEXT_PROGRESS_MS = 100 };
-
-struct progress {
-    bool is_wanted, is_drawn;
-    long long due; /* in milliseconds */
-};
 
 struct pool {
     struct batch *batch;
@@ -24,30 +17,6 @@ struct pool {
     enum status status;
     struct progress progress;
 };
-
-static long long milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
-
-static void erase_progress(struct progress *progress)
-{
-    if (progress->is_drawn)
-        fputs("\r\033[K", stderr);
-    progress->is_drawn = false;
-}
-
-static void draw_progress(struct progress *progress, size_t done, size_t count)
-{
-    if (!progress->is_wanted || milliseconds() < progress->due)
-        return;
-    fprintf(stderr, "\r%zu of %zu files\033[K", done, count);
-    fflush(stderr);
-    progress->is_drawn = true;
-    progress->due = milliseconds() + NEXT_PROGRESS_MS;
-}
 
 static void add_tally(struct tally *total, const struct tally *part)
 {
@@ -90,7 +59,7 @@ static void *work_on_pool(void *argument)
         pthread_mutex_lock(&pool->lock);
         pool->waiting[index] = task;
         print_ready_tasks(pool);
-        draw_progress(&pool->progress, ++pool->finished, pool->inputs.count);
+        draw_progress(&pool->progress, ++pool->finished, pool->inputs.count, "files");
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -98,10 +67,7 @@ static void *work_on_pool(void *argument)
 
 static size_t thread_count(const struct pool *pool)
 {
-    size_t wanted = pool->batch->options->jobs;
-    cpu_set_t cores;
-    if (!wanted)
-        wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    size_t wanted = job_count(pool->batch->options);
     return wanted < pool->inputs.count ? wanted : pool->inputs.count;
 }
 
@@ -125,8 +91,7 @@ enum status run_batch(struct batch *batch)
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     pool.status = pool.inputs.status;
     pool.records = batch->records ? json_incref(batch->records) : json_array();
-    if (pool.inputs.count > 1 && is_interactive(stderr))
-        pool.progress = (struct progress){true, false, milliseconds() + FIRST_PROGRESS_MS};
+    pool.progress = new_progress(pool.inputs.count > 1);
     if (pool.inputs.count) {
         pool.waiting = must_have(calloc(pool.inputs.count, sizeof(struct task *)));
         run_pool(&pool);

@@ -19,9 +19,14 @@ ptxkit_SOURCES = \
 	src/cli/ptxas/arguments.c src/cli/ptxas/arguments.h \
 	src/cli/ptxas/program.c src/cli/ptxas/program.h src/cli/ptxas/warnings.c \
 	src/cli/ptxas/real.c src/cli/ptxas/real.h \
+	src/cli/progress.c src/cli/progress.h \
 	src/cli/requirements.c src/cli/requirements.h \
 	src/cli/replace.c src/cli/replace.h \
 	src/cli/rewrite.c src/cli/rewrite.h \
+	src/cli/run/argument.c src/cli/run/argument.h \
+	src/cli/run/fill.c src/cli/run/npy.c src/cli/run/preview.c \
+	src/cli/run/launch.c src/cli/run/request.h \
+	src/cli/run/monitor.c src/cli/run/monitor.h \
 	src/cli/task.c src/cli/task.h \
 	src/cli/unified.c src/cli/unified.h
 
@@ -42,6 +47,7 @@ uninstall-hook:
 
 # One line a command.
 ptxkit_SOURCES += src/cli/commands/check.c
+ptxkit_SOURCES += src/cli/commands/run.c
 ptxkit_SOURCES += src/cli/commands/fmt.c
 ptxkit_SOURCES += src/cli/commands/normalize.c
 ptxkit_SOURCES += src/cli/commands/diff.c

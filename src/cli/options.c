@@ -2,6 +2,7 @@
 
 #include "cli/formats/format.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 enum {
@@ -178,4 +179,12 @@ void parse_options(int argc, char **argv, const struct argp *own, unsigned group
     error_t error = argp_parse(&root, argc, argv, 0, NULL, options);
     if (error)
         die("%s", strerror(error));
+}
+
+unsigned job_count(const struct options *options)
+{
+    cpu_set_t cores;
+    if (options->jobs)
+        return options->jobs;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }

@@ -40,6 +40,9 @@ struct options {
 void parse_options(int argc, char **argv, const struct argp *own, unsigned groups,
                    struct options *options);
 
+/* What -j asks for. */
+unsigned job_count(const struct options *options);
+
 /* Says what is wrong with the command line and where help is, and exits. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 

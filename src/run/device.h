@@ -16,6 +16,7 @@ struct object {
     uint32_t align;      /* as declared; 0 where nothing is */
     enum space space;
     bool is_read_only, owns_bytes, is_from_malloc;
+    _Atomic bool is_freed;           /* by a kernel; its bytes last until the launch ends */
     const char *name;                /* for messages: "argument 2", "'tile'" */
     struct history *_Atomic history; /* the race observer's, during a launch */
 };

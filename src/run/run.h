@@ -2,15 +2,17 @@
 #ifndef PTXKIT_RUN_RUN_H
 #define PTXKIT_RUN_RUN_H
 
-#include "ast/ast.h"
-#include "base/unit.h"
+#include "check/check.h"
 #include "run/device.h"
 
-/* A module from check_source_whole that has no errors. */
 struct linked_module {
     struct unit *unit;
     struct module module;
 };
+
+/* Checks the unit's source, with none of check's warnings. False if it has errors. */
+bool check_to_run(struct unit *unit, const struct check_options *options,
+                  struct linked_module *linked);
 
 struct program;
 struct routine;
@@ -25,6 +27,9 @@ void unload_program(struct program *program);
 
 /* A .global or .const variable, or null. The host reaches it at its base. */
 struct object *find_variable(const struct program *program, const char *name);
+
+/* What %nsmid gives. */
+enum { MULTIPROCESSORS = 4 };
 
 struct extent {
     uint32_t x, y, z;
@@ -45,7 +50,7 @@ struct kernel {
     uint32_t parameter_count, parameter_bytes;
     struct extent required_block, required_cluster; /* all 0 if it has none */
     uint32_t max_threads, max_cluster;              /* 0 if it has none */
-    bool needs_cluster;
+    bool needs_cluster, grid_counts_clusters;
     struct routine *routine;
 };
 
@@ -101,7 +106,7 @@ enum launch_end {
 
 struct launch_result {
     enum launch_end end;
-    uint32_t errors;          /* found in this launch, reported before or not */
+    uint32_t errors;          /* found in this launch, reported before or not; a refusal is none */
     char reason[REASON_SIZE]; /* why it was refused, unless a diagnostic says */
 };
 

@@ -14,11 +14,17 @@ struct finding *found(const struct issue *issue, enum rule rule, uint32_t lanes,
 
 /* The same for a fault that no thread survives, with -w too. The lanes leave the issue and end,
  * and the launch ends as `end`. The handler should return. */
-struct finding *fault(struct issue *issue, enum rule rule, uint32_t lanes, enum launch_end end);
+struct finding *fault_lanes(struct issue *issue, enum rule rule, uint32_t lanes,
+                            enum launch_end end);
+
+/* The same for threads that stand still, and stay. */
+struct finding *hang(const struct issue *issue, enum rule rule);
 
 void say(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);
 void note(struct finding *finding, const struct step *where, const char *format, ...)
     PRINTF_LIKE(3, 4);
+void note_at(struct finding *finding, struct unit *unit, struct span span, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 void advise(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Stops the launch at something that is not modelled: "MNEMONIC is not supported: WHY". */

@@ -20,6 +20,7 @@ enum {
 /* Where an unset value came from. */
 struct unset_origin {
     const struct step *step; /* a load or a shuffle; null for a register that nothing wrote */
+    const char *object;      /* the name of what was loaded from, or null */
     const struct routine *routine;
     uint32_t slot;    /* that register */
     bool is_computed; /* it has been through more than copies since */
@@ -29,11 +30,11 @@ struct unset_origin {
 struct frame {
     struct lanes *slots;
     const struct routine *routine;
-    struct frame *caller;    /* null for the kernel; in a pool, the next free frame */
-    const struct step *call; /* in the caller */
-    uint32_t depth, lanes;   /* those that have not returned */
-    uint32_t local_base;
-    struct object *locals; /* as in routine->locals */
+    struct frame *caller;           /* null for the kernel; in a pool, the next free frame */
+    const struct step *call;        /* in the caller */
+    uint32_t depth, lanes;          /* those that have not returned */
+    uint32_t local_base, local_end; /* with all that alloca gave */
+    struct object *locals;          /* as in routine->locals */
     uint8_t *local_bytes, *local_set;
     struct allocation *allocations; /* by alloca, the newest first */
 
@@ -49,7 +50,6 @@ enum __attribute__((packed)) strand_state {
     STRAND_MEETING,  /* its step waits for other lanes or warps */
     STRAND_RETRYING, /* its step's handler called retry_later */
     STRAND_AT_BARRIER,
-    STRAND_AT_CLUSTER_BARRIER,
 };
 
 /* Lanes of a warp that stand at one step of one frame. */
@@ -67,10 +67,11 @@ struct strand {
 struct loop_watch {
     const struct step *branch;
     const struct frame *frame;
-    uint32_t lanes, trips;
+    uint32_t depth, lanes;
+    uint32_t trips, last_trip; /* in a row that read the same; and the warp's count at the last */
     uint64_t polled, last_polls, state; /* hashes */
     uint32_t strong_polls, timer_reads;
-    bool has_state, is_idle, is_endless;
+    bool has_state, is_endless;
 };
 
 /* What a lane knew at its last release fence. */
@@ -86,10 +87,13 @@ struct fence_state {
     const struct clock *observed[SYNC_LEVELS][WARP_SIZE]; /* for the next acquire fence */
 };
 
-/* The times at which one thread closed its groups of copies, oldest first. */
-struct group_queue {
-    uint32_t *times;
-    uint32_t count, capacity;
+enum { KEPT_GROUPS = 64 };
+
+/* When each lane closed its last groups of cp.async. A lane knows its own copies that it has waited
+ * for, which is kept here and not in its clock, where each lane would need another. */
+struct copy_groups {
+    uint32_t counts[WARP_SIZE], times[KEPT_GROUPS][WARP_SIZE];
+    struct lanes done_before;
 };
 
 struct warp {
@@ -97,37 +101,45 @@ struct warp {
     uint32_t index;        /* in the block */
     uint32_t lanes, alive; /* those that exist, and those that have not exited */
     uint32_t tired;        /* they have had their turn in this round */
-    uint32_t long_turns;
+    uint32_t trips;        /* round any loop */
+    bool has_yielded;      /* its turn is over */
+    bool is_meeting;       /* some strand may be */
     uint32_t strand_count;
-    struct strand strands[WARP_SIZE]; /* but for the one that is running */
-    uint32_t cluster_arrived, cluster_phase;
+    /* Lanes that have arrived at the cluster's barrier: in this phase, and in one that is over. */
+    uint32_t cluster_arrived, cluster_passed;
 
     uint64_t polled; /* a sum of hashes of all that its polls have read */
     uint32_t strong_polls, timer_reads;
-    bool polls_global;
-    const struct mbarrier *failed_wait;
-    struct loop_watch loops[WATCHED_LOOPS];
+    const struct mbarrier *failed_wait; /* the last wait that gave false: on what, where, when */
+    const struct step *failed_step;
+    uint32_t failed_trip;
+    uint32_t watched_loops, idle_loops; /* how many of `loops`, and a bit for each idle one */
 
     struct tensor_warp *tensor; /* null at the start */
     /* If set, the sanitizer calls it before each step of the warp but a branch. */
     void (*watch)(const struct issue *issue);
 
-    /* The rest is the sanitizer's. All its lanes know what they all did before `floor`. */
+    /* The sanitizer's. All its lanes know what they all did before `floor`. */
     uint32_t floor;
-    bool has_clocks; /* else `clocks` means nothing */
-    const struct clock *clocks[WARP_SIZE];
+    bool has_clocks;                 /* else `clocks` means nothing */
     struct fence_state *fences;      /* null until needed */
-    struct group_queue *copy_groups; /* for each lane; null until needed */
-    struct map stores;               /* for each site, the lanes that have stored there */
+    struct copy_groups *copy_groups; /* null until needed */
+    uint32_t *stores; /* for each site, the lanes that have stored there; null until needed */
+
+    /* These are not cleared when the warp starts. */
+    struct strand strands[WARP_SIZE]; /* but for the one that is running */
+    struct loop_watch loops[WATCHED_LOOPS];
+    const struct clock *clocks[WARP_SIZE];
 };
 
 struct named_barrier {
-    uint32_t expected;         /* threads; 0 for all */
+    uint32_t expected, count;  /* threads, by whole warps; 0 expects all that have not exited */
     uint32_t arrived, waiting; /* a bit for each warp */
-    uint32_t true_count, thread_count;
+    uint32_t ayes, noes;
     const struct step *first; /* the first arrival's */
     const struct clock *clock;
-    uint32_t times[MAX_WARPS], lanes[MAX_WARPS]; /* of each warp's arrival */
+    uint32_t lanes[MAX_WARPS]; /* those that are there, of a warp that has not yet arrived */
+    uint32_t times[MAX_WARPS]; /* of each warp's arrival */
     /* The same of its last completion. */
     uint32_t last_arrived, last_waiting, last_times[MAX_WARPS];
     const struct step *last_first;
@@ -135,33 +147,49 @@ struct named_barrier {
 
 struct block {
     struct cluster *cluster;
-    uint32_t id, rank; /* in the grid, and in the cluster */
-    struct extent position;
+    uint32_t rank;
     struct warp *warps;
-    uint32_t live_warps;          /* a bit for each */
-    uint8_t *shared, *shared_set; /* SHARED_SPAN bytes, by offset, gaps and all */
-    struct object *variables;     /* as in launch->layout->shared */
-    uint32_t used_barriers;       /* a bit for each; the others hold nothing */
-    struct named_barrier barriers[NAMED_BARRIERS];
-    struct mbarrier *mbarriers; /* a list */
-    uint32_t mbarrier_count;
-    const struct step *last_exit;
-    struct tensor_block *tensor; /* null at the start */
+    uint8_t *shared, *shared_set; /* by offset, gaps and all, to the end of the last variable */
+    struct object *variables;     /* as in launch->shared */
+    struct read_log *log;         /* the sanitizer's; null until needed */
 
-    /* The rest is the sanitizer's. Every thread knows `clock`, and what all did before `floor`. */
+    /* From here to the barriers, all is cleared when the block starts. */
+    uint32_t id; /* in the grid */
+    struct extent position;
+    uint32_t live_warps;    /* a bit for each */
+    uint32_t used_barriers; /* a bit for each; the others hold nothing */
+    uint32_t mbarrier_count;
+    const struct step *last_exit; /* once it has ended */
+    struct tensor_block *tensor;
+
+    /* The sanitizer's. Every thread knows `clock`, and what all did before `floor`. */
     uint32_t time, floor;
     const struct clock *clock;
-    const struct clock *exited; /* what its threads knew when they exited */
-    struct read_log *log;
-    struct remote_use *remote_uses; /* a list: the peers' last accesses to its memory */
+    const struct clock *with_floor; /* both in one; null until needed */
+    const struct clock *exited;     /* what its threads knew when they exited */
+    const struct step *early_exit;  /* the first */
+    uint32_t waited_phases;         /* of the cluster's barrier */
+    struct remote_use *remote_uses; /* the peers' last accesses to its memory, for each warp */
+
+    struct named_barrier barriers[NAMED_BARRIERS];
+};
+
+/* From the least to the most. */
+enum activity {
+    ACTIVITY_BLOCKED,
+    ACTIVITY_ENDLESS, /* loops that only another thread's write can end */
+    ACTIVITY_POLLING, /* loops that keep reading the same, but might give up */
+    ACTIVITY_WORKING,
 };
 
 struct cluster {
     struct block *blocks;
     struct arena arena; /* is reset when it ends */
+    size_t allocated, charged;
     uint32_t live_blocks;
-    uint32_t barrier_phase, barrier_arrivals, live_threads;
+    uint32_t barrier_phase, barrier_missing, live_threads;
     const struct clock *barrier_clock, *barrier_passed;
+    struct signal *spare_signals;
     struct signal *signals, **last_signal; /* completions that no wait has needed yet */
     struct map mbarrier_index;
     VECTOR(struct mbarrier *) mbarriers;
@@ -169,7 +197,9 @@ struct cluster {
     struct map release_index; /* by location and level */
     VECTOR(const struct clock *) releases;
     size_t collect_at;
-    uint32_t stalls; /* rounds in a row in which nothing got any further */
+    bool polls_global;
+    enum activity activity; /* in the round at hand */
+    uint32_t stalls;        /* rounds in a row in which nothing got any further */
     struct cluster *next;
 };
 
@@ -182,16 +212,18 @@ struct worker {
     struct cluster *resident, *spare;
     struct frame **frame_pools; /* for each routine */
     int64_t steps_left;         /* of those that it has drawn from the launch's limit */
-    uint64_t steps;
+    uint64_t steps;             /* all that it has drawn */
     uint64_t random;
     uint64_t time;
+    uint32_t highest_local;
     uint32_t next_local; /* so that a frame does not lie where the last one did */
-    struct finding *findings, **last_finding;
     struct map finding_index;
-    VECTOR(struct finding *) finding_list;
+    VECTOR(struct finding *) findings;
     VECTOR(struct object *) watched_objects; /* those that it gave a history */
     _Atomic uint64_t progress, quiet_at;
     _Atomic uint32_t quiet_rounds;
+    VECTOR(struct object *) freed_objects;
+    bool holds_lock; /* the launch's, so that an abort can release it */
     pthread_t thread;
 };
 
@@ -213,8 +245,9 @@ struct launch {
     struct run_limits limits;
     struct object *parameters;
     uint8_t *parameter_bytes;
-    struct object *shared; /* the pattern of each block's variables, by address */
-    uint32_t shared_count;
+    struct object *shared;         /* the pattern of each block's variables, by address */
+    uint32_t shared_count;         /* the last is the dynamic part */
+    bool has_dynamic;              /* some variable names that */
     uint32_t *shared_addresses;    /* for each of the program's variables */
     struct lanes (*thread_ids)[3]; /* for each warp of a block */
     struct object *grid_workspace;
@@ -223,12 +256,13 @@ struct launch {
 
     struct worker *workers;
     unsigned worker_count;
-    _Atomic uint64_t next_cluster, finished_clusters, resident_clusters;
+    _Atomic uint64_t next_cluster, finished_clusters;
     _Atomic uint64_t steps_drawn, memory_used;
     _Atomic enum launch_end end; /* the first fault */
     _Atomic bool is_stopping;
     pthread_mutex_t lock; /* over the listener, `reason` and `releases` */
     char reason[REASON_SIZE];
+    struct stripe *stripes; /* locks that make strong accesses to global memory atomic */
 };
 
 /* One step, for some lanes of a warp. */
@@ -258,6 +292,13 @@ static inline struct lanes *term_at(const struct issue *issue, const struct argu
 static inline const struct argument *role_at(const struct issue *issue, enum role role)
 {
     return argument_of(issue->step->decoded, role);
+}
+
+/* Of the index'th thing, where x counts fastest. */
+static inline struct extent position_in(struct extent extent, uint32_t index)
+{
+    return (struct extent){index % extent.x, index / extent.x % extent.y,
+                           index / extent.x / extent.y};
 }
 
 static inline uint32_t thread_of(const struct warp *warp, unsigned lane)

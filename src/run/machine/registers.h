@@ -21,6 +21,9 @@ uint64_t address_in(const struct issue *issue, const struct argument *argument, 
 /* Writes one word in the issue's lanes, where it is then set. */
 void write_slot(const struct issue *issue, uint32_t slot, const struct lanes *value);
 
+/* The same for several words, with one value in all the lanes. */
+void fill_slots(const struct issue *issue, uint32_t slot, uint32_t words, uint64_t bits);
+
 /* Writes a term of up to 64 bits, in one lane or with the same value in all the issue's. */
 void write_in_lane(const struct issue *issue, const struct argument *argument, uint32_t term,
                    unsigned lane, uint64_t bits);

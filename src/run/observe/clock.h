@@ -46,6 +46,12 @@ struct clocks {
 void clocks_init(struct clocks *clocks, struct job *job, struct arena *lasting, uint64_t blocks);
 
 bool clock_knows(const struct clocks *clocks, const struct clock *clock, struct moment moment);
+
+/* Raises a bound for each lane of the moment's warp to the time before which the clock knows its
+ * events. */
+void clock_raise_bounds(const struct clocks *clocks, const struct clock *clock,
+                        struct moment moment, uint32_t *bounds);
+
 const struct clock *clock_join(struct clocks *clocks, const struct clock *a, const struct clock *b);
 
 /* With the events up to and including `last`, of these lanes of last.thread's warp. */
@@ -56,7 +62,7 @@ const struct clock *clock_with_lanes(struct clocks *clocks, const struct clock *
 const struct clock *clock_with_block(struct clocks *clocks, const struct clock *clock,
                                      struct moment last);
 
-/* With what it knows in CHANNEL_THREAD known in CHANNEL_FENCED too. */
+/* One that knows in CHANNEL_FENCED what this knows in CHANNEL_THREAD, and nothing else. */
 const struct clock *clock_fenced(struct clocks *clocks, const struct clock *clock);
 
 /* The same clock, lasting. `lasting_bytes` grows by what that took. */

@@ -17,6 +17,7 @@ enum {
     CONST_FIRST = 0x30000000,
     LOCAL_FIRST = 0x40000000,
     LOCAL_END = 0x7fff0000,
+    FRAME_ALIGN = 1 << 12,
 };
 
 /* Generic addresses. The windows and the buffers lie where no host puts memory, since a kernel may

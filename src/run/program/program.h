@@ -38,6 +38,27 @@ struct passed_value {
     uint32_t size; /* in bytes; in registers, 4 for each word */
 };
 
+struct passed_values {
+    const struct passed_value *items;
+    uint32_t count;
+};
+
+/* The plan of a call. */
+struct call_plan {
+    const struct routine *callee; /* null if it is in a register */
+    struct passed_values arguments, results;
+};
+
+/* The plan of a brx.idx. */
+struct branch_table {
+    uint32_t count;
+    uint32_t targets[];
+};
+
+struct constant {
+    uint32_t slot, value;
+};
+
 enum builtin { BUILTIN_NONE, BUILTIN_VPRINTF, BUILTIN_MALLOC, BUILTIN_FREE, BUILTIN_ASSERTFAIL };
 
 struct routine {
@@ -46,21 +67,23 @@ struct routine {
     const struct function *function; /* has no body if nothing defines it */
     uint32_t index, module;
     enum builtin builtin;
-    bool is_in_initializer;
+    bool has_address_taken;
+    const struct kernel_parameter *kernel_parameters;
     struct kernel_layout *layout; /* of a kernel, once needed */
 
     /* The rest is there once it is lowered. */
     const struct step *steps;
     uint32_t step_count, site_count;
-    /* Slots: registers that may be read unwritten, temporaries, then constants. */
-    uint32_t register_slots, first_constant, slot_count;
-    const uint32_t *constants;
+    /* The first slots are the registers that outlive a stretch of straight code. */
+    uint32_t register_slots, slot_count;
+    const struct constant *constants;
+    uint32_t constant_count;
     const uint32_t *slot_bindings; /* of the registers; 0 for the carry flag */
     const uint32_t *deciding;      /* the registers that can decide where a thread goes */
     uint32_t deciding_count;
     const struct local_variable *locals; /* by address */
     uint32_t local_count, local_bytes, local_span;
-    const struct passed_value *results, *parameters;
+    struct passed_values results, parameters;
 };
 
 /* What a kernel can reach. */
@@ -76,7 +99,7 @@ struct kernel_layout {
 
 struct program {
     struct job *job;
-    struct arena arena;
+    struct arena arena, scratch;
     struct device *device;
     const struct linked_module *modules;
     uint32_t module_count;
@@ -89,6 +112,7 @@ struct program {
     VECTOR(struct object *) constants; /* by address in .const */
     uint32_t next_constant;
     VECTOR(struct kernel) kernels;
+    bool knows_taken_addresses;
     struct map reported;
 };
 
@@ -96,8 +120,13 @@ struct program {
 struct routine *routine_named(const struct program *program, uint32_t module, struct name name);
 struct static_variable *variable_named(const struct program *program, uint32_t module,
                                        struct name name);
-struct static_variable *variable_of(const struct program *program, uint32_t module,
+struct static_variable *variable_of(struct program *program, uint32_t module,
                                     const struct binding *binding);
+
+static inline uint64_t round_up(uint64_t size, uint64_t align)
+{
+    return align ? (size + align - 1) / align * align : size;
+}
 
 static inline uint64_t routine_address(const struct routine *routine)
 {
@@ -117,7 +146,13 @@ static inline uint32_t parameter_address(const struct kernel_parameter *paramete
     return PARAM_FIRST + parameter->offset + index * PARAMETER_GAP;
 }
 
+/* With a first dimension that is left to the initializer. */
+uint64_t declared_size(const struct declaration *declaration, const struct variable *variable);
+
+/* Gives a defined .global or .const variable its memory; and then, once all have it, its value. */
+void place_variable(struct program *program, struct static_variable *variable);
 void initialize_variable(struct program *program, struct static_variable *variable);
+
 struct kernel describe_kernel(struct program *program, struct routine *routine);
 
 /* Finds what the kernel can reach, once. The second also lowers it. */

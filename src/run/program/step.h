@@ -17,7 +17,6 @@ enum __attribute__((packed)) meeting {
     MEET_NOBODY,
     MEET_CONVERGED, /* shfl and vote without .sync: the lanes that can still come */
     MEET_MASK,      /* the lanes of its member mask, at any instruction of the same kind */
-    MEET_LANES,     /* all lanes that have not exited, at any barrier with its number */
     MEET_WARP,      /* .aligned: all lanes, here. The handler gets them at once */
     MEET_WARPGROUP, /* the same of four warps. The handler runs once, with issue->group */
 };
@@ -51,14 +50,18 @@ struct slots {
 };
 
 #define NO_SLOT UINT32_MAX
+enum { MAX_WORDS = 4 };
 
 struct step {
     enum step_kind kind;
     enum meeting meeting;
     bool is_guard_inverted;
     bool moves_lanes;
+    bool is_value; /* one of steps/values.h, which has no arguments */
+    bool is_noncoherent;
     bool is_poll;   /* what it reads from memory can decide a branch */
     uint32_t guard; /* a slot, or NO_SLOT */
+    uint8_t input_count, output_count, in_words[MAX_INPUTS], out_words[MAX_OUTPUTS];
     struct operation operation;
     uint32_t out[MAX_OUTPUTS], in[MAX_INPUTS]; /* of a lane or warp action, as in struct ports */
     uint32_t target;                           /* of a branch */

@@ -7,7 +7,8 @@
 
 #define BEHAVIOUR_LIST(X)                                                                          \
     X(access)                                                                                      \
-    X(atomic) X(space) X(control) X(call) X(stack) X(warp) X(barrier) X(cluster) X(fence) X(copy)  \
+    X(atomic)                                                                                      \
+    X(space) X(control) X(call) X(stack) X(warp) X(barrier) X(cluster) X(copy) X(remote)           \
         X(mbarrier) X(tensor)
 
 #define X(family) struct behaviour family##_behaviour(const struct decoded *decoded);

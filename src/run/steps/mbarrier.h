@@ -29,6 +29,7 @@ void complete_later(const struct issue *issue, struct mbarrier *mbarrier, unsign
 /* For the report of a hang: what the mbarrier waits for, with notes on who has touched it. */
 struct finding;
 const char *mbarrier_wait_text(struct worker *worker, const struct mbarrier *mbarrier);
+enum rule mbarrier_hang_rule(const struct mbarrier *mbarrier);
 void note_mbarrier_history(struct finding *finding, struct worker *worker,
                            const struct mbarrier *mbarrier);
 

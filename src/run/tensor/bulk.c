@@ -12,7 +12,7 @@ uint32_t masked_ranks(struct issue *issue, unsigned lane)
     uint32_t blocks = issue->worker->launch->cluster_blocks;
     if (!(mask >> blocks))
         return mask;
-    say(fault(issue, RULE_OUT_OF_BOUNDS, 1u << lane, LAUNCH_STRAY_ACCESS),
+    say(fault_lanes(issue, RULE_OUT_OF_BOUNDS, 1u << lane, LAUNCH_STRAY_ACCESS),
         "%s gives the multicast mask 0x%x, but its cluster has %u block%s", lane_text(issue, lane),
         mask, blocks, blocks == 1 ? "" : "s");
     return 0;

@@ -57,7 +57,7 @@ static bool reach_source(struct issue *issue, unsigned lane, uint32_t size, uint
     uint64_t right = role_value(issue, ROLE_ignore_right, lane, 0);
     if (address % CHUNK_BYTES || left >= CHUNK_BYTES || right >= CHUNK_BYTES ||
         left + right > size) {
-        say(fault(issue, RULE_MISALIGNED_ADDRESS, 1u << lane, LAUNCH_MISALIGNED),
+        say(fault_lanes(issue, RULE_MISALIGNED_ADDRESS, 1u << lane, LAUNCH_MISALIGNED),
             "%s must give a source that is a multiple of 16, and ignore at most 15 bytes at each "
             "end",
             lane_text(issue, lane));
@@ -103,7 +103,7 @@ void perform_bulk_copy(struct issue *issue)
         struct transfer transfer = {.issue = issue, .lane = lane};
         uint32_t size = (uint32_t)role_value(issue, ROLE_size, lane, 0);
         if (size % CHUNK_BYTES)
-            say(fault(issue, RULE_MISALIGNED_ADDRESS, 1u << lane, LAUNCH_MISALIGNED),
+            say(fault_lanes(issue, RULE_MISALIGNED_ADDRESS, 1u << lane, LAUNCH_MISALIGNED),
                 "%s copies %u bytes in bulk, which is not a multiple of 16", lane_text(issue, lane),
                 size);
         else if (role_at(issue, ROLE_mbarrier))

@@ -1,4 +1,4 @@
-EXTRA_DIST += \
+libcore_la_SOURCES += \
 	src/run/tensor/box.c \
 	src/run/tensor/box.h \
 	src/run/tensor/bulk.c \

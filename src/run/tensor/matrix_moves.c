@@ -65,7 +65,7 @@ static bool next_rows(struct issue *issue, struct addresses *addresses, struct r
     if (reach->owner)
         return true;
     const char *thread = lane_text(issue, first_lane(reach->lanes));
-    say(fault(issue, RULE_ADDRESS_SPACE, issue->lanes, LAUNCH_STRAY_ACCESS),
+    say(fault_lanes(issue, RULE_ADDRESS_SPACE, issue->lanes, LAUNCH_STRAY_ACCESS),
         "%s gives %s the address of %s, which is not in shared memory", thread,
         mnemonic_of(issue->step), reach->object->name);
     return false;

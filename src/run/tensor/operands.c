@@ -80,5 +80,5 @@ bool is_all_set(const uint8_t *set, uint64_t size)
 
 struct finding *illegal(struct issue *issue, enum rule rule, uint32_t lanes)
 {
-    return fault(issue, rule, lanes, LAUNCH_ILLEGAL);
+    return fault_lanes(issue, rule, lanes, LAUNCH_ILLEGAL);
 }

@@ -44,7 +44,7 @@ bool reach_tmem(struct issue *issue, const struct tmem_request *request, struct 
 {
     uint64_t lane = request->place.lane, column = request->place.column;
     if (lane + request->lanes > TMEM_LANES || column + request->columns > TMEM_COLUMNS) {
-        say(fault(issue, RULE_TENSOR_MEMORY, 1u << request->lane, LAUNCH_STRAY_ACCESS),
+        say(fault_lanes(issue, RULE_TENSOR_MEMORY, 1u << request->lane, LAUNCH_STRAY_ACCESS),
             "%s uses %u lanes from lane %u and %u columns from column %u of tensor memory, which "
             "has 128 lanes of 512 columns",
             lane_text(issue, request->lane), request->lanes, request->place.lane, request->columns,

@@ -40,7 +40,7 @@ static bool reach_lines(struct issue *issue, struct lines *lines)
     uint64_t bits = role_at(issue, ROLE_stride) ? uniform_value(issue, ROLE_stride) * layout->bits
                                                 : layout->line_bytes * 8;
     if (bits % (8 * align)) {
-        say(fault(issue, RULE_MISALIGNED_ADDRESS, issue->lanes, LAUNCH_MISALIGNED),
+        say(fault_lanes(issue, RULE_MISALIGNED_ADDRESS, issue->lanes, LAUNCH_MISALIGNED),
             "in the warp of %s, the stride of %llu elements is not a multiple of %u bytes",
             lane_text(issue, lane), (unsigned long long)(bits / layout->bits), align);
         return false;
@@ -52,7 +52,7 @@ static bool reach_lines(struct issue *issue, struct lines *lines)
         return false;
     if (lines->whole.owner || lines->whole.object->space == SPACE_global)
         return true;
-    say(fault(issue, RULE_ADDRESS_SPACE, issue->lanes, LAUNCH_STRAY_ACCESS),
+    say(fault_lanes(issue, RULE_ADDRESS_SPACE, issue->lanes, LAUNCH_STRAY_ACCESS),
         "%s gives %s the address of %s, which is neither global nor shared", lane_text(issue, lane),
         mnemonic_of(issue->step), lines->whole.object->name);
     return false;
