@@ -53,4 +53,9 @@ check_PROGRAMS += testsuite/unit/inline
 TESTS += testsuite/unit/inline
 testsuite_unit_inline_SOURCES = testsuite/unit/inline.c $(UNIT_SOURCES)
 testsuite_unit_inline_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += testsuite/unit/hosts
+TESTS += testsuite/unit/hosts
+testsuite_unit_hosts_SOURCES = testsuite/unit/hosts.c $(UNIT_SOURCES)
+testsuite_unit_hosts_LDADD = $(UNIT_LIBS)
 endif

@@ -21,6 +21,9 @@ COMMANDS = {
     ".ptx": ["check -Wall -Wb8-strict -Wunused-register", "fmt", "normalize --keep-comments", "cfg", "requires", "as -o /dev/null", "diff {small}"],
     ".ll": ["gen"],
     ".cu": ["check -Wall"],
+    ".py": ["check -Wall"],
+    ".rs": ["check -Wall"],
+    ".ir": ["check -Wall -x llvm"],
 }
 
 

@@ -204,6 +204,22 @@ SHAPES = {
     "errors.cu": (5 * 10**4, lambda n: cuda('asm("add.s64 %0, %0, %1;" : "+r"(x));' * n)),
     "unclosed.cu": (10**5, lambda n: cuda('asm("ret;" : "r"(' * n)),
     "raw-strings.cu": (10**5, lambda n: cuda('asm(R"x( )y" ' * n)),
+    "misspelt.cu": (2 * 10**4, lambda n: cuda(each('asm(".reg .b32 name~a;");\nasm("mov.b32 name~b, 0");\n', n))),
+    "macro-uses.cu": (5 * 10**4, lambda n: '#define M(op, x) asm(#op ".s32 %0, %0;" : "+r"(x))\n' + cuda(each("M(neg~, x);\n", n))),
+    "unclosed-macros.cu": (10**5, lambda n: "#define M(x) asm(x)\n#define N(x) x\n" + cuda("M( " * n + "; asm(" + "N( " * n + ");")),
+    "arms.cu": (10**4, lambda n: cuda(('asm("ret;"\n' + each('#if A~\n"ret;"\n#endif\n', 5) + ");\n") * n)),
+    "shared-tail.cu": (2 * 10**4, lambda n: cuda("#if A\n" + 'asm("ret;"\n#elif B\n' * n + "#endif\n" + '"ret;" ' * n + ");")),
+    "modules.cu": (2 * 10**4, lambda n: each('auto m~ = ".version 8.0 .target sm_80 .entry k() { ret }";\n', n)),
+    "calls.py": (5 * 10**4, lambda n: 'tl.inline_asm_elementwise("neg.s64 $0, $1;", "=r,r", [x])\n' * n),
+    "nested-calls.py": (5 * 10**4, lambda n: "tl.inline_asm_elementwise(" * n + ")" * n),
+    "assignments.py": (5 * 10**4, lambda n: 'a = "ret;"\ntl.inline_asm_elementwise(a, "")\n' * n),
+    "long-variable.py": (2 * 10**4, lambda n: 'a = "' + "ret;" * n + '"\n' + 'tl.inline_asm_elementwise(a + a, "")\n' * n),
+    "doubling-names.py": (10**4, lambda n: 'a0 = "ret;"\n' + each('a^ = f"{a~}{a~}"\ntl.inline_asm_elementwise(a^, "")\n', n)),
+    "quotes.py": (10**5, lambda n: "asm\n" + 'f"{ \\""" \'' * n + "\n" + "f'''{(\n" * n),
+    "calls.rs": (5 * 10**4, lambda n: 'asm!("neg.s64 {0}, {0};", inout(reg32) x);\n' * n),
+    "nested-calls.rs": (5 * 10**4, lambda n: "asm!(concat!(" * n + "))" * n + "r" + "#" * n + '"' + '"#' * n),
+    "operands.rs": (5 * 10**4, lambda n: 'asm!("' + each("not.b32 {a~}, 1;", n) + '", ' + each("a~ = out(reg32) x,", n) + ");"),
+    "calls.ir": (5 * 10**4, lambda n: 'call i32 asm "neg.s64 $0, $1;", "=r,r"(i32 %x)\n' * n),
 }
 
 

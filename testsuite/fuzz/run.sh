@@ -41,6 +41,9 @@ inputs() {
     case $1 in
     llvm) ir_inputs ;;
     inline) find "$top/testsuite" "$top/examples" -name '*.cu' -exec sed '$a// -----' {} \; ;;
+    python) sed 's|^def |// -----\n&|; $a// -----' "$top"/testsuite/expect/inline/*.py ;;
+    rust) sed 's|^pub |// -----\n&|; $a// -----' "$top"/testsuite/expect/inline/*.rs ;;
+    llvm_asm) sed -s '$a// -----' "$top"/testsuite/expect/inline/*.ll ;;
     *) find "$top/testsuite" "$top/examples" -name '*.ptx' -exec sed '$a// -----' {} \; ;;
     esac
 }

@@ -1,4 +1,4 @@
-/* Inline asm: what the expect files cannot show, namely counts, columns, fixes and damaged C++. */
+/* Inline asm: what the expect files cannot show, namely counts, columns, fixes and limits. */
 #include "api/check_unit.h"
 #include "api/fix.h"
 #include "testsuite/unit/harness.h"
@@ -6,16 +6,11 @@
 static const struct rule_settings all_rules = {.all = true};
 static const struct check_options defaults = {0};
 
-static struct unit *named_unit(struct job *job, const char *path, const char *text, size_t length)
-{
-    struct unit *unit = unit_new(job, path, &all_rules);
-    source_copy(&unit->source, text, length);
-    return unit;
-}
-
 static struct unit *cxx_unit(struct job *job, const char *text, size_t length)
 {
-    return named_unit(job, "test.cu", text, length);
+    struct unit *unit = unit_new(job, "test.cu", &all_rules);
+    source_copy(&unit->source, text, length);
+    return unit;
 }
 
 static struct unit *checked(const char *text, struct asm_counts *counts)
@@ -91,12 +86,14 @@ static void statements_are_counted(void)
     CU_ASSERT_EQUAL(counts.skipped, 1);
 }
 
-static void utf16_is_named(void)
+static void a_macros_statement_is_counted_once(void)
 {
-    struct unit *unit = cxx_unit(test_job(), "\xFF\xFE\x61\0s\0m\0(\0", 10);
-    check_unit(unit, &defaults, NULL);
-    CU_ASSERT(unit->diagnostics.shown.count == 1 &&
-              strstr(unit->diagnostics.shown.items[0]->message, "UTF-16"));
+    struct asm_counts counts;
+    checked("#define M(op) asm(#op \".s32 %0, %0;\" : \"+r\"(x))\nM(neg); M(abs);\n"
+            "#define UNUSED(op) asm(#op \".s32 %0, %0;\" : \"+r\"(x))\n",
+            &counts);
+    CU_ASSERT_EQUAL(counts.checked, 1);
+    CU_ASSERT_EQUAL(counts.skipped, 1);
 }
 
 static void a_limit_names_the_statements_line(void)
@@ -114,71 +111,12 @@ static void a_limit_names_the_statements_line(void)
     job_release(&job);
 }
 
-static bool lies_within(struct span span, size_t length)
-{
-    return span.begin <= span.end && span.end <= length;
-}
-
-static bool findings_lie_within(const struct unit *unit)
-{
-    bool holds = true;
-    for (uint32_t i = 0; i < unit->diagnostics.shown.count; i++) {
-        const struct diagnostic *diagnostic = unit->diagnostics.shown.items[i];
-        holds &= lies_within(diagnostic->span, unit->source.length) &&
-                 lies_within(diagnostic->fix.span, unit->source.length) &&
-                 !strstr(diagnostic->message, "the_");
-        for (const struct note *note = diagnostic->notes; note; note = note->next)
-            holds &= lies_within(note->span, unit->source.length);
-    }
-    return holds;
-}
-
-/* Each text is the sample with a few stretches cut, copied or cut short. */
-static void damaged_cxx_is_survived(void)
-{
-    static const char sample[] =
-        "#ifndef G\n#define G\n#define P \"l\"\n#define M(x) asm(\"not.b32 %0, %0;\" "
-        "\\\n:\"+r\"(x))\n"
-        "constexpr char m[] = \".rn\"; // c\n"
-        "template <int N> __device__ void f(const int *p, float x[2], char c = '\"') {\n"
-        "  unsigned a = 1, b; /* c */ asm volatile(\"{ .reg .pred %%q, r<2>; L%=:\\n\\t\");\n"
-        "#if A\n  asm(R\"x(setp.eq.u32 %%q, %1, %2; @%%q ld.u32 %0, [%3+4];)x\"\n"
-        "      : \"=r\"(b) : \"r\"((unsigned)a), \"n\"(N), P(p + 1) : \"memory\");\n"
-        "#else\n  asm(\"add%1.f32 %0, %0, 0f00000000; \" \"}\" : \"+f\"(x[1]) : \"C\"(m));\n"
-        "#endif\n}\n#endif\n";
-    uint64_t seed = 1;
-    for (int round = 0; round < 4000; round++) {
-        char text[2 * sizeof sample];
-        size_t length = sizeof sample - 1;
-        memcpy(text, sample, length);
-        for (uint64_t edits = 1 + test_random(&seed) % 3; edits--;) {
-            size_t at = test_random(&seed) % length, size = 1 + test_random(&seed) % 6;
-            size = size < length - at ? size : length - at;
-            if (test_random(&seed) % 2) {
-                memcpy(text + at, sample + test_random(&seed) % (sizeof sample - size), size);
-            } else {
-                memmove(text + at, text + at + size, length - at - size);
-                length -= size;
-            }
-        }
-        length = round % 4 ? length : test_random(&seed) % length;
-        struct unit *unit = cxx_unit(test_job(), text, length);
-        check_unit(unit, &defaults, NULL);
-        CU_ASSERT(findings_lie_within(unit));
-        job_release(test_job());
-    }
-}
-
 int main(void)
 {
     static const struct test tests[] = {
-        TEST(spans_are_in_the_cxx_text),
-        TEST(fixes_are_spelt_as_cxx),
-        TEST(certain_fixes_are_applied),
-        TEST(statements_are_counted),
-        TEST(utf16_is_named),
-        TEST(a_limit_names_the_statements_line),
-        TEST(damaged_cxx_is_survived),
+        TEST(spans_are_in_the_cxx_text),          TEST(fixes_are_spelt_as_cxx),
+        TEST(certain_fixes_are_applied),          TEST(statements_are_counted),
+        TEST(a_macros_statement_is_counted_once), TEST(a_limit_names_the_statements_line),
     };
     return RUN_TESTS("inline asm", tests);
 }
