@@ -167,6 +167,23 @@ static void check_shift(struct unit *unit, const struct signature *signature,
     add_help(unit, diagnostic, "shift by less than %u, or widen the value first", bits);
 }
 
+/* A state is opaque, and only an arrival can give one. */
+static void check_phase(struct unit *unit, const struct step *step, const struct operand *operand)
+{
+    const struct signature *signature = step->signature;
+    if (signature->action != ACTION_mbarrier_wait ||
+        operand != &step->instruction->operands[operand_with_role(signature, ROLE_state)])
+        return;
+    struct diagnostic *diagnostic =
+        report(unit, RULE_MBARRIER_PHASE, operand->span,
+               "without .parity this must be the state that mbarrier.arrive gave, not a number");
+    const char *better = arena_printf(&unit->arena, "%s.parity%s", signature->name,
+                                      signature->mnemonic + strlen(signature->name));
+    add_help(unit, diagnostic, "to wait for the phase with parity 0 or 1, write %s", better);
+    if (operand->bits <= 1)
+        add_fix(unit, diagnostic, step->instruction->mnemonic_span, better, FIX_GUESS);
+}
+
 static void check_literal(struct unit *unit, const struct signature *signature,
                           const struct operand *operand)
 {
@@ -185,6 +202,8 @@ void lint_literals(struct linter *linter)
         const struct operand *operand = flow->constants.items[i].operand;
         const struct step *step = &flow->steps.items[flow->constants.items[i].step];
         enum opcode opcode = step->signature->opcode;
+        if (operand->kind == OPERAND_INTEGER)
+            check_phase(linter->unit, step, operand);
         if (operand_is_literal(operand))
             check_literal(linter->unit, step->signature, operand);
         else if (operand->offset != (int32_t)operand->offset)

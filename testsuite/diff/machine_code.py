@@ -29,7 +29,8 @@ def loop(rng):
     body = ["ld.global.u32 i, [a];", "add.s32 x, x, i;", "add.s64 a, a, 4;"]
     at = rng.choice([0, 0, 1, 2])
     body.insert(at, NOUNROLL)
-    for extra in rng.sample([NOUNROLL, label(rng), label(rng), ".reg .b32 spare;"], rng.randrange(3)):
+    extras = [NOUNROLL, label(rng), label(rng), ".reg .b32 spare;"]
+    for extra in rng.sample(extras, rng.randrange(3)):
         body.insert(at if extra == NOUNROLL else rng.randrange(at + 1), extra)
         at += 1
     if rng.random() < 0.3:
@@ -50,7 +51,11 @@ def piece(rng, depth):
     if depth < 2:
         shadows = [
             [".reg .b32 x; mov.u32 x, %ntid.x;"],
-            [*rng.choice([[f".const .u32 g = {number};"], []]), f".const .u64 t{number} = g;", f"ld.const.u64 w, [t{number}]; st.global.u64 [a+8], w;"],
+            [
+                *rng.choice([[f".const .u32 g = {number};"], []]),
+                f".const .u64 t{number} = g;",
+                f"ld.const.u64 w, [t{number}]; st.global.u64 [a+8], w;",
+            ],
             [],
             [],
             [],
@@ -135,7 +140,8 @@ def machine_code(ptxas, path):
 def count_differences(what, old, new, *sources):
     names = [name for name in old if old[name] != new[name]]
     for name in names[:3]:
-        print(f"{what} in {name}:", *(s.get(name.rpartition(".")[2], "") for s in sources), sep="\n")
+        texts = [source.get(name.rpartition(".")[2], "") for source in sources]
+        print(f"{what} in {name}:", *texts, sep="\n")
     return len(names)
 
 
@@ -148,14 +154,16 @@ def main(ptxas, seed="1", count="40"):
     faults, code = 0, machine_code(ptxas, write("old.ptx", old))
     for options in ([], ["--strip-debug"], ["--strip-debug", "--keep-names"]):
         pathlib.Path("normal.ptx").write_text(ptxkit("normalize", *options, "old.ptx"))
-        faults += count_differences(f"normalize {options} changes the code", code, machine_code(ptxas, "normal.ptx"), old)
+        normal = machine_code(ptxas, "normal.ptx")
+        faults += count_differences(f"normalize {options} changes the code", code, normal, old)
         assert not ptxkit("diff", *options[:1], "old.ptx", "normal.ptx"), "diff sees a normal form"
 
     changes = ptxkit("diff", write("old.ptx", old), write("new.ptx", new))
     differing = set(re.findall(r"^@@ .* @@ (k\d+)$", changes, re.MULTILINE))
     same = [name for name in old if name in new and name not in differing]
     before, after = (
-        machine_code(ptxas, write("same.ptx", {name: side[name] for name in same})) for side in (old, new)
+        machine_code(ptxas, write("same.ptx", {name: side[name] for name in same}))
+        for side in (old, new)
     )
     faults += count_differences("diff misses a change", before, after, old, new)
     print(f"{len(old)} kernels, {len(same)} edits that diff calls the same, {faults} faults")

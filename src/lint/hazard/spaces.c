@@ -1,5 +1,8 @@
 #include "lint/hazard/spaces.h"
 
+#include "isa/evaluate.h"
+#include "isa/resolve.h"
+
 /* What an instruction asks of an address. It outlives the function's body. */
 struct demand {
     const struct signature *signature;
@@ -67,15 +70,39 @@ static const char *refusal(const struct demand *demand, enum space space)
     return NULL;
 }
 
+/* Whether the instruction is legal with this space in place of the one that it names. */
+static bool can_name(const struct demand *demand, enum space space)
+{
+    const char *text = demand->signature->mnemonic, *name = space_name(space);
+    struct mnemonic mnemonic;
+    if (!mnemonic_split(text, strlen(text), &mnemonic, NULL) || mnemonic.count == MAX_MODIFIERS)
+        return false;
+    unsigned at = 0;
+    while (at < mnemonic.count &&
+           (!demand->space || space_of_modifier(mnemonic.words[at]) != demand->space))
+        at++;
+    mnemonic.count += at == mnemonic.count;
+    mnemonic.words[at] = modifier_find(name, strlen(name));
+    return mnemonic_is_legal(&mnemonic, &(struct platform){0});
+}
+
 static void advise(struct unit *unit, struct diagnostic *diagnostic, const struct demand *demand,
                    const struct supply *supply)
 {
     const char *space = space_name(supply->space);
-    if (demand->space && demand->space != supply->space)
+    bool is_other_space = demand->space && demand->space != supply->space;
+    if (is_other_space && can_name(demand, supply->space))
         add_help(unit, diagnostic, "name %s here: no cvta leads from one space to another", space);
+    else if (is_other_space)
+        add_help(
+            unit, diagnostic,
+            "this operand cannot be in %s: check the order of the operands, or keep the data in %s",
+            space, space_name(demand->space));
     else if (demand->signature->action == ACTION_to_generic ||
              demand->signature->action == ACTION_from_generic)
         add_help(unit, diagnostic, "it needs no conversion: drop this, or turn it round");
+    else if (demand->is_generic && !can_name(demand, supply->space))
+        add_help(unit, diagnostic, "convert the address with cvta%s first", space);
     else if (demand->is_generic)
         add_help(unit, diagnostic, "name %s here, or convert the address with cvta%s", space,
                  space);
