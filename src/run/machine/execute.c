@@ -153,8 +153,6 @@ static ALWAYS_INLINE void run_steps(struct worker *worker, struct warp *warp,
     }
     if (step)
         park(warp, frame, step, lanes, STRAND_READY);
-    if (warp->idle_loops && warp->alive & lanes)
-        raise_activity(warp->block->cluster, activity_at(warp, frame, issue.step, lanes));
 }
 
 VECTORIZED(run_plainly,
@@ -179,4 +177,10 @@ void run_strand(struct worker *worker, struct warp *warp, const struct strand *s
     raise_activity(warp->block->cluster,
                    activity_at(warp, strand->frame, strand->step, strand->lanes));
     (worker->sanitizes ? BEST(run_watched) : BEST(run_plainly))(worker, warp, strand, limit);
+    /* They may have left the loop in which they were idle. */
+    for (uint32_t i = 0; warp->idle_loops && i < warp->strand_count; i++) {
+        const struct strand *now = &warp->strands[i];
+        if (now->lanes & strand->lanes)
+            raise_activity(warp->block->cluster, activity_at(warp, now->frame, now->step, now->lanes));
+    }
 }
