@@ -7,17 +7,17 @@ enum pragma_argument { ARGUMENT_NONE, ARGUMENT_NUMBER, ARGUMENT_POSITIVE };
 
 struct pragma {
     const char *name;
-    uint8_t version, sm;
     enum pragma_argument argument;
+    uint8_t version, sm;
     bool kernel_only;
     uint8_t release; /* older ones do not know it */
 };
 
 static const struct pragma body_pragmas[] = {
-    {"used_bytes_mask", 83, 50, ARGUMENT_NUMBER, false, 123},
-    {"frequency", 90, 0, ARGUMENT_POSITIVE, false, 130},
-    {"enable_smem_spilling", 0, 75, ARGUMENT_NONE, true, 130},
-    {"mma_throughput", 93, 0, ARGUMENT_NONE, false, 133},
+    {"used_bytes_mask", ARGUMENT_NUMBER, 83, 50, false, 123},
+    {"frequency", ARGUMENT_POSITIVE, 90, 0, false, 130},
+    {"enable_smem_spilling", ARGUMENT_NONE, 0, 75, true, 130},
+    {"mma_throughput", ARGUMENT_NONE, 93, 0, false, 133},
 };
 
 /* `text` is what follows the name, up to and with the closing quote. One byte separates them. */

@@ -37,23 +37,24 @@ static void add_global(struct program *program, struct name name, struct global 
 {
     struct unit *unit = new.unit = program->unit;
     const char *text = name_text(&unit->names, name);
-    struct global *old = find_global(program, text, strlen(text));
-    if (old && old->unit != unit && clashes(old, &new)) {
+    uint32_t *place = map_slot(&program->places, intern(&program->names, text, strlen(text)));
+    if (!*place) {
+        *VECTOR_PUSH(unit->job, program->globals) = new;
+        *place = program->globals.count;
+        return;
+    }
+    struct global *old = &program->globals.items[*place - 1];
+    if (old->unit != unit && clashes(old, &new)) {
         add_help(
             unit,
             report(unit, RULE_DUPLICATE_NAME, new.span, "'%s' is already %s in %s", text,
                    old->is_defined ? "defined" : "declared", old->unit->source.path),
             "ptxas does not link; assemble each file alone with -c, and join them with nvlink");
     }
-    if (!old) {
-        *VECTOR_PUSH(unit->job, program->globals) = new;
-        *map_slot(&program->places, intern(&program->names, text, strlen(text))) =
-            program->globals.count;
-    } else if (old->unit == unit && old->is_function) {
+    if (old->unit == unit && old->is_function)
         old->is_defined |= new.is_defined;
-    } else if (new.is_defined || old->linkage == LINKAGE_NONE) {
+    else if (new.is_defined || old->linkage == LINKAGE_NONE)
         *old = new;
-    }
 }
 
 /* The driver supplies these. */
