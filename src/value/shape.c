@@ -73,7 +73,7 @@ struct shape find_shape(const struct flow *flow, const struct names *names)
     return shape;
 }
 
-const char *thread_text(struct arena *arena, const struct shape *shape, uint32_t thread)
+const char *shape_thread_text(struct arena *arena, const struct shape *shape, uint32_t thread)
 {
     uint32_t x = thread_coordinate(shape, thread, 0), y = thread_coordinate(shape, thread, 1);
     if (shape->extents[2] > 1)

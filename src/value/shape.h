@@ -33,6 +33,6 @@ static inline uint32_t thread_coordinate(const struct shape *shape, uint32_t thr
 }
 
 /* "5", or "(5, 1)" in a block of several rows. */
-const char *thread_text(struct arena *arena, const struct shape *shape, uint32_t thread);
+const char *shape_thread_text(struct arena *arena, const struct shape *shape, uint32_t thread);
 
 #endif

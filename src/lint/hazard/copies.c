@@ -167,7 +167,7 @@ static bool check_awaited(struct copies *copies, const struct flight *flight,
         linter->unit, RULE_DATA_RACE, site->span,
         "thread %s %s %s, which thread %s copies, with no barrier after that thread's wait",
         thread_name(linter, overlap.second), site->access == ACCESS_READ ? "reads" : "writes",
-        place_text(linter, site, overlap.offset), thread_name(linter, overlap.first));
+        site_place_text(linter, site, overlap.offset), thread_name(linter, overlap.first));
     add_note(linter->unit, diagnostic, visit_span(flight->site->visit), "the copy starts here");
     add_note(linter->unit, diagnostic, visit_span(flight->wait),
              "each thread waits here, only for its own copies");
@@ -193,7 +193,7 @@ static bool check_flight(struct copies *copies, const struct flight *flight,
     if (find_sure_overlap(copies->linter, start, site, ANY_THREADS, &overlap) &&
         can_both_run(start->visit, site->visit)) {
         report_flight(copies, flight, site, RULE_COPY_IN_FLIGHT,
-                      place_text(copies->linter, site, overlap.offset));
+                      site_place_text(copies->linter, site, overlap.offset));
         return true;
     }
     bool is_vague = !are_comparable(start->address, site->address) || !start->size ||

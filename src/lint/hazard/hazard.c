@@ -44,5 +44,5 @@ bool is_new_finding(struct linter *linter, const struct step *step, enum rule ru
 
 const char *thread_name(struct linter *linter, uint32_t thread)
 {
-    return thread_text(&linter->flow->arena, &function_trace(linter)->shape, thread);
+    return shape_thread_text(&linter->flow->arena, &function_trace(linter)->shape, thread);
 }

@@ -34,7 +34,7 @@ static bool check_race(struct linter *linter, const struct site *remote, const s
         linter->unit, RULE_DATA_RACE, remote->span,
         "thread %s %s %s in another block, whose thread %s %s it, with no cluster barrier between",
         thread_name(linter, overlap.second), remote->access == ACCESS_READ ? "reads" : "writes",
-        place_text(linter, remote, overlap.offset), thread_name(linter, overlap.first),
+        site_place_text(linter, remote, overlap.offset), thread_name(linter, overlap.first),
         local->access == ACCESS_READ ? "reads" : "writes");
     add_note(linter->unit, diagnostic, local->span, "that block's own access is here");
     add_help(linter->unit, diagnostic,

@@ -80,7 +80,7 @@ static void report_race(struct linter *linter, const struct site *first, const s
         report(unit, RULE_DATA_RACE, second->span,
                "thread %s %s %s, which thread %s %s, with no barrier between",
                thread_name(linter, overlap->second), verb(second),
-               place_text(linter, first, overlap->offset), thread_name(linter, overlap->first),
+               site_place_text(linter, first, overlap->offset), thread_name(linter, overlap->first),
                verb(first));
     if (first != second)
         add_note(unit, diagnostic, first->span, "thread %s %s it here%s",

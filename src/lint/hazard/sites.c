@@ -129,7 +129,7 @@ const struct sites *function_sites(struct linter *linter)
     return function_fact(linter, find_sites);
 }
 
-const char *place_text(struct linter *linter, const struct site *site, int64_t offset)
+const char *site_place_text(struct linter *linter, const struct site *site, int64_t offset)
 {
     const struct quantity *address = site->address;
     if (!address->base || address->is_passed)

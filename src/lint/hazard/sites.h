@@ -89,6 +89,6 @@ enum pairing unordered_threads(const struct linter *linter, const struct presenc
                                const struct presence *second);
 
 /* "offset 16 of 'tile'" */
-const char *place_text(struct linter *linter, const struct site *site, int64_t offset);
+const char *site_place_text(struct linter *linter, const struct site *site, int64_t offset);
 
 #endif

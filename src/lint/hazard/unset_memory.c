@@ -105,7 +105,7 @@ static void report_read(struct search *search, const struct site *site, uint32_t
     search->variables[site->address->base].is_reported = true;
     struct diagnostic *diagnostic = report(
         linter->unit, RULE_UNSET_MEMORY, site->span, "thread %s reads %s, where no thread writes",
-        thread_name(linter, thread), place_text(linter, site, offset));
+        thread_name(linter, thread), site_place_text(linter, site, offset));
     add_note(linter->unit, diagnostic, base_symbol(linter->flow, site->address)->span,
              "it is declared here");
     add_help(linter->unit, diagnostic, "store there first: shared memory does not start as zeros");
