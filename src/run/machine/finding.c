@@ -18,6 +18,7 @@ struct finding {
     struct worker *worker;
     enum rule rule;
     bool is_fatal;
+    unsigned rank;
     const struct step *step;
     uint64_t key, times;
     uint32_t block; /* the one that it is worded for */
@@ -61,6 +62,15 @@ static struct remark *calls_to(struct worker *worker, const struct frame *frame)
     return calls;
 }
 
+static void place_finding(struct finding *finding, const struct issue *issue)
+{
+    finding->step = issue->step;
+    finding->block = issue->warp->block->id;
+    finding->notes = NULL;
+    finding->last_note = &finding->notes;
+    finding->calls = calls_to(issue->worker, issue->frame);
+}
+
 static struct finding *count_finding(const struct issue *issue, enum rule rule, uint32_t lanes,
                                      const struct step *other)
 {
@@ -72,14 +82,9 @@ static struct finding *count_finding(const struct issue *issue, enum rule rule, 
         return NULL;
     }
     struct finding *finding = ARENA_NEW(&worker->arena, struct finding);
-    *finding = (struct finding){.worker = worker,
-                                .rule = rule,
-                                .step = issue->step,
-                                .key = key,
-                                .times = count_lanes(lanes),
-                                .block = issue->warp->block->id,
-                                .last_note = &finding->notes,
-                                .calls = calls_to(worker, issue->frame)};
+    *finding =
+        (struct finding){.worker = worker, .rule = rule, .key = key, .times = count_lanes(lanes)};
+    place_finding(finding, issue);
     *VECTOR_PUSH(&worker->job, worker->findings) = finding;
     *map_slot(&worker->finding_index, key) = worker->findings.count;
     return finding;
@@ -96,6 +101,24 @@ struct finding *found(const struct issue *issue, enum rule rule, uint32_t lanes,
         !map_get(&worker->finding_index, finding_key(rule, issue->step, other)))
         return NULL;
     return count_finding(issue, rule, lanes, other);
+}
+
+struct finding *found_ranked(const struct issue *issue, enum rule rule, const struct step *other,
+                             unsigned rank)
+{
+    struct worker *worker = issue->worker;
+    struct finding *finding = found(issue, rule, 1, other);
+    if (finding) {
+        finding->rank = rank;
+        return finding;
+    }
+    uint32_t known = map_get(&worker->finding_index, finding_key(rule, issue->step, other));
+    finding = known ? worker->findings.items[known - 1] : NULL;
+    if (!finding || finding->rank >= rank)
+        return NULL;
+    finding->rank = rank;
+    place_finding(finding, issue);
+    return finding;
 }
 
 static struct finding *count_fatal(const struct issue *issue, enum rule rule, uint32_t lanes,
@@ -300,9 +323,11 @@ static const struct finding *merged(const struct launch *launch, struct finding 
     for (unsigned i = 0; i < launch->worker_count; i++) {
         const struct worker *worker = &launch->workers[i];
         uint32_t known = map_get(&worker->finding_index, finding->key);
-        if (known && worker->findings.items[known - 1]->block < finding->block)
+        const struct finding *other = known ? worker->findings.items[known - 1] : NULL;
+        if (other && (other->rank != finding->rank ? other->rank > finding->rank
+                                                   : other->block < finding->block))
             return NULL;
-        times += known ? worker->findings.items[known - 1]->times : 0;
+        times += other ? other->times : 0;
     }
     finding->times = times;
     return finding;

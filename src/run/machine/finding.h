@@ -12,6 +12,10 @@ struct finding;
 struct finding *found(const struct issue *issue, enum rule rule, uint32_t lanes,
                       const struct step *other);
 
+/* The same for one thread; but a finding is worded again for a case of a higher rank. */
+struct finding *found_ranked(const struct issue *issue, enum rule rule, const struct step *other,
+                             unsigned rank);
+
 /* The same for a fault that no thread survives, with -w too. The lanes leave the issue and end,
  * and the launch ends as `end`. The handler should return. */
 struct finding *fault_lanes(struct issue *issue, enum rule rule, uint32_t lanes,

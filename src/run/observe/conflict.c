@@ -164,10 +164,14 @@ static struct finding *report_pair(const struct visit *visit, enum rule rule,
                                    const char *ending)
 {
     struct worker *worker = visit->issue->worker;
-    struct finding *finding = found(visit->issue, rule, 1, earlier->step);
+    struct party now = party_of(visit, visit->stamp, visit->plane);
+    /* The threads that are furthest apart show what it takes to order them all. */
+    unsigned apart = now.moment.thread / WARP_SIZE == earlier->moment.thread / WARP_SIZE ? 0 : 1;
+    if (now.moment.block != earlier->moment.block)
+        apart = scope_between(worker->launch, now.moment.block, earlier->moment.block);
+    struct finding *finding = found_ranked(visit->issue, rule, earlier->step, apart);
     if (!finding)
         return NULL;
-    struct party now = party_of(visit, visit->stamp, visit->plane);
     const char *other = who(worker, earlier);
     say(finding, "%s %s %s, %s %s %s%s", who(worker, &now), verb(&now),
         place_text(worker, visit->use.object, offset), link, other, verb(earlier), ending);

@@ -138,6 +138,7 @@ struct async begin_async(const struct issue *issue, enum channel channel, unsign
     enum meeting meeting = issue->step->meeting;
     struct async async = {.issue = issue, .moment = moment_now(issue, lane)};
     async.moment.channel = channel;
+    async.is_async_proxy = channel >= CHANNEL_BULK_READ && channel <= CHANNEL_TCGEN;
     if (!issue->worker->sanitizes)
         return async;
     async.knows = knowledge(issue->worker, issue->warp,
