@@ -37,11 +37,9 @@ uint64_t real_extreme(enum type type, bool is_max, bool nan_wins, uint64_t a, ui
     return (x < y || (x == y && signbit(x))) != is_max ? a : b;
 }
 
-/* On an .f64, .ftz counts only beside .approx. */
 static uint64_t flushed(const struct scalars *x, enum type type, uint64_t bits)
 {
-    bool flushes = x->options.ftz && (type != TYPE_f64 || x->options.approx);
-    return flushes ? flush_subnormal(type, bits) : bits;
+    return x->options.ftz ? flush_subnormal(type, bits) : bits;
 }
 
 /* An .f16 beside a .bf16 is first rounded to the type of the result. */
@@ -105,7 +103,7 @@ static uint64_t square_root(struct scalars *x)
 /* rcp and rsqrt with .approx.ftz.f64 see only the upper word, and give only that. */
 static bool is_coarse(const struct scalars *x)
 {
-    return x->bits == 64 && x->options.approx && x->options.ftz;
+    return x->bits == 64 && x->options.ftz;
 }
 
 static uint64_t coarse_reciprocal(const struct scalars *x, bool of_root)

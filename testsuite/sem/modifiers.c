@@ -19,7 +19,7 @@ static const struct {
     /* Other names of .lt, .le, .gt and .ge */
     {{MOD_lo, MOD_ls, MOD_hi, MOD_hs}, "^setp?\\."},
     /* An approximation is as good as the host can make it */
-    {{MOD_approx}, "^(rcp|sqrt|sin|cos|lg2|ex2)\\."},
+    {{MOD_approx}, "^(rcp|r?sqrt|sin|cos|lg2|ex2)\\."},
     /* Waiting is the executor's part */
     {{MOD_sync}, "^(shfl|vote)\\."},
     /* No root is negative, so these two are alike */

@@ -104,12 +104,7 @@ static uint64_t element_code(const struct trial *trial, unsigned input, unsigned
 
 static bool is_coarse(const struct trial *trial)
 {
-    return says(trial, MOD_f64) && says(trial, MOD_approx) && says(trial, MOD_ftz);
-}
-
-static bool flushes(const struct trial *trial)
-{
-    return says(trial, MOD_ftz) && (!says(trial, MOD_f64) || is_coarse(trial));
+    return says(trial, MOD_f64) && says(trial, MOD_ftz);
 }
 
 static double operand(const struct trial *trial, unsigned input, unsigned index)
@@ -118,8 +113,8 @@ static double operand(const struct trial *trial, unsigned input, unsigned index)
     const struct reference_type *result = written_type(trial, 0);
     uint64_t code = element_code(trial, input, index);
     code -= is_coarse(trial) ? (uint32_t)code : 0;
-    double value =
-        code_value(type->format, flushes(trial) ? without_subnormal(type->format, code) : code);
+    double value = code_value(type->format,
+                              says(trial, MOD_ftz) ? without_subnormal(type->format, code) : code);
     if (type->bits != 16 || result->bits != 16 || type->format == result->format)
         return value;
     MPFR_DECL_INIT(x, 53);
@@ -223,7 +218,7 @@ static uint64_t real_element(const struct trial *trial, unsigned index)
     struct target_rule rule = {narrows ? MPFR_RNDZ : direction(trial), says(trial, MOD_satfinite),
                                -1};
     uint64_t code = result_code(trial, type->format, d, rule);
-    return flushes(trial) ? without_subnormal(type->format, code) : code;
+    return says(trial, MOD_ftz) ? without_subnormal(type->format, code) : code;
 }
 
 void expect_real(struct trial *trial)
