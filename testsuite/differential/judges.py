@@ -113,12 +113,14 @@ class Ptxas:
         messages = {message for _, _, message in self.LOCATED.findall(result.stderr)}
         if stops and messages and all("stopper" in message for message in messages):
             result.returncode = 0
+        elif self.always_compiles and self.NARROW_ADDRESS.search(result.stderr):
+            result.returncode = 1  # NVRTC's own module hides that the file has become 32-bit code
         return result
 
     def blame(self, cases, messages):
         """The errors that name a case's line, and the cases that a fatal one kept ptxas from reading."""
         located = self.LOCATED.findall(messages)
-        if "32-Bit" in messages:
+        if "32-Bit" in messages or self.always_compiles:
             located += [(line, "error", "32-bit address") for line in self.NARROW_ADDRESS.findall(messages)]
         errors, unread = {}, []
         for line, severity, message in located:

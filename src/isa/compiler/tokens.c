@@ -20,12 +20,11 @@ void fail(const struct token *token, const char *format, ...)
 static const char *skip_word(const char *at, bool with_colons)
 {
     for (;;) {
-        if (isalnum((unsigned char)*at) || *at == '_')
+        bool is_ratio = with_colons && at[0] == ':' && isdigit((unsigned char)at[1]); /* .sp::2:4 */
+        if (isalnum((unsigned char)*at) || *at == '_' || is_ratio)
             at++;
         else if (with_colons && at[0] == ':' && at[1] == ':')
             at += 2;
-        else if (with_colons && at[0] == ':' && isdigit((unsigned char)at[1]))
-            at++; /* .sp::2:4 */
         else
             return at;
     }
