@@ -15,6 +15,7 @@ struct check_options {
     enum dialect dialect;
     enum language language;          /* for check_unit; if it is unknown, the path decides */
     bool keep_bodies, keep_headless; /* as in parse_options */
+    bool is_relocatable; /* as with ptxas -c, which leaves the limit on shared memory to nvlink */
     /* The text stands inside a module that we cannot see, as inline asm does: it needs no header,
      * the version is the newest of `release` or unknown, and the target is `arch`. */
     bool is_fragment;
@@ -34,6 +35,9 @@ static inline const struct target *next_arch(const struct check_options *options
             return gpu;
     return NULL;
 }
+
+/* Whether the driver supplies this .extern function, so that it takes no linker. */
+bool is_system_call(const char *name);
 
 /* Parses and checks the unit's source. The listener, if any, gets each item once it is checked. */
 void check_source(struct unit *unit, const struct check_options *options,

@@ -80,10 +80,10 @@ struct checker {
     struct use_graph uses;
     uint64_t constant_bytes[64]; /* by the logarithm of their alignment */
     bool has_too_many_constants, has_skipped_items;
-    bool lacks_abi; /* something in the module makes ptxas pass parameters its own way */
+    bool needs_linker; /* it uses a function of another module */
+    bool lacks_abi;    /* something in the module makes ptxas pass parameters its own way */
     VECTOR(struct narrow_parameter) narrow_parameters;
-    VECTOR(struct entry *) new_variables; /* of the declaration at hand */
-    VECTOR(uint64_t) element_counts;      /* for each open brace of an initializer */
+    VECTOR(uint64_t) element_counts; /* for each open brace of an initializer */
 
     VECTOR(struct special_entry *) specials;
     struct map special_places; /* from a name to 2 + its index in `specials`, or to 1 for none */

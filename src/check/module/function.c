@@ -107,10 +107,26 @@ static void check_header(struct checker *checker, const struct function *functio
     }
 }
 
+bool is_system_call(const char *name)
+{
+    static const char *const names[] = {"vprintf", "vfprintf",     "malloc",
+                                        "free",    "__assertfail", "__profile"};
+    static const char *const prefixes[] = {"cnp", "cudaGraph", "__cuda_syscall"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!strcmp(name, names[i]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
+            return true;
+    return false;
+}
+
 void note_function_use(struct checker *checker, struct entry *function)
 {
     if (!function->is_used && !function->symbol.function->is_kernel)
         note_narrow_parameters(checker, &function->symbol.function->prototype);
+    if (!function->is_used && function->linkage == LINKAGE_EXTERN)
+        checker->needs_linker |= !is_system_call(spell(checker, function->symbol.name));
     function->is_used = true;
 }
 

@@ -94,20 +94,16 @@ static bool check_function_address(const struct walk *walk, const struct datum *
     return require(walk->checker, 21, 20, datum->span, "a function as an initial value");
 }
 
-static void report_unknown_name(const struct walk *walk, const struct datum *datum)
+/* Before 13.4 a name exists only after its whole declaration. */
+static struct entry *find_addressee(const struct walk *walk, const struct datum *datum)
 {
-    struct checker *checker = walk->checker;
-    const struct variable *beside = walk->entry->symbol.declaration->variables;
-
-    struct diagnostic *diagnostic = report_undeclared(checker, datum->name, datum->span);
-    while (diagnostic && beside && !name_equal(beside->name, datum->name))
-        beside = beside->next;
-    if (diagnostic && beside) {
-        diagnostic->fix.replacement = NULL;
-        add_help(checker->unit, diagnostic,
-                 "a name exists only after its whole declaration; "
-                 "declare it .extern first, and make the definition .visible");
-    }
+    struct entry *named = scope_find(&walk->checker->scopes, datum->name);
+    if (!named && name_equal(datum->name, walk->entry->symbol.name))
+        named = walk->entry;
+    if (named && named->symbol.declaration == walk->entry->symbol.declaration && !named->shadowed)
+        require_release(walk->checker, 134, datum->span,
+                        "a name of the same declaration as an initial value");
+    return named;
 }
 
 static bool check_addressee(const struct walk *walk, const struct datum *datum, struct entry *named)
@@ -134,11 +130,11 @@ static bool check_addressee(const struct walk *walk, const struct datum *datum, 
 
 static bool check_address(const struct walk *walk, const struct datum *datum, bool is_first)
 {
-    struct entry *named = scope_find(&walk->checker->scopes, datum->name);
+    struct entry *named = find_addressee(walk, datum);
     if (!named && special_register_find(&walk->checker->unit->names, datum->name))
         return reject(walk, datum, "a special register cannot be an initial value", NULL);
     if (!named) {
-        report_unknown_name(walk, datum);
+        report_undeclared(walk->checker, datum->name, datum->span);
         return false;
     }
     if (!check_addressee(walk, datum, named))

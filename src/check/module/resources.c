@@ -166,7 +166,7 @@ void check_shared_memory(struct checker *checker)
     unsigned long long limit = shared_limit(checker), all = 0;
     for (uint32_t i = 0; i < graph->nodes.count; i++)
         all = place_after(all, graph->nodes.items[i].size, graph->nodes.items[i].align);
-    if (all <= limit)
+    if (all <= limit || checker->options.is_relocatable || checker->needs_linker)
         return;
     struct reach reach = {ARENA_ARRAY(&unit->arena, uint32_t, graph->nodes.count), 0};
     for (uint32_t i = 0; i < graph->nodes.count; i++) {

@@ -157,14 +157,12 @@ static void declare_variable(struct checker *checker, struct entry *entry)
         symbol->origin = ORIGIN_PARAMETER;
 }
 
-/* The names come into scope together at the end, so no initializer sees those beside it. */
 void check_declaration(struct checker *checker, const struct declaration *declaration)
 {
     enum site site = at_module_scope(checker) ? SITE_MODULE : SITE_BODY;
     bool is_sound = check_shape(checker, declaration) && check_storage(checker, declaration, site);
     if (is_sound)
         check_linkage(checker, declaration);
-    checker->new_variables.count = 0;
     for (const struct variable *variable = declaration->variables; variable;
          variable = variable->next) {
         struct entry *entry = variable_entry(checker, declaration, variable);
@@ -172,8 +170,6 @@ void check_declaration(struct checker *checker, const struct declaration *declar
             check_size(checker, entry);
         else
             entry->symbol.kind = SYMBOL_UNKNOWN;
-        *VECTOR_PUSH(checker->unit->job, checker->new_variables) = entry;
+        declare_variable(checker, entry);
     }
-    for (uint32_t i = 0; i < checker->new_variables.count; i++)
-        declare_variable(checker, checker->new_variables.items[i]);
 }

@@ -137,6 +137,7 @@ static bool choose_gpu(struct verification *verification)
     if (!request->opaque && !request->input_count)
         die("no input: name a PTX file, or '-' for standard input");
     verification->shared.settings.checking.arch = request->arch || !request->opaque ? gpu : NULL;
+    verification->shared.settings.checking.is_relocatable = request->flags[FLAG_COMPILE_ONLY];
     return gpu && !(request->opaque && !verification->wants_cubin);
 }
 

@@ -57,21 +57,6 @@ static void add_global(struct program *program, struct name name, struct global 
         *old = new;
 }
 
-/* The driver supplies these. */
-static bool is_system_call(const char *name)
-{
-    static const char *const names[] = {"vprintf", "vfprintf",     "malloc",
-                                        "free",    "__assertfail", "__profile"};
-    static const char *const prefixes[] = {"cnp", "cudaGraph", "__cuda_syscall"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (!strcmp(name, names[i]))
-            return true;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
-            return true;
-    return false;
-}
-
 static void report_unresolved(struct unit *unit, struct name name, struct span span)
 {
     add_help(unit,

@@ -8,7 +8,8 @@ module call '.extern .func f(); .func g() { call f; }'
 module table '.extern .func f(); .global .u64 p = f;'
 module unsized '.extern .global .u32 x[];'
 module fine '.extern .func f(); .extern .func free(); .extern .shared .u32 s[]; .entry k() { call free; }'
-for words in call.ptx '-c call.ptx' '-ewp call.ptx' '-arch=compute_90 call.ptx' table.ptx unsized.ptx \
+module large '.entry k() { .shared .b8 big[50000]; .reg .b32 r; mov.u32 r, big; }'
+for words in large.ptx '-c large.ptx' call.ptx '-c call.ptx' '-ewp call.ptx' '-arch=compute_90 call.ptx' table.ptx unsized.ptx \
     '-Werror --regAllocOptLevel=2 fine.ptx'; do
     verify $words
 done
