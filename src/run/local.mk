@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	src/run/machine/cluster.c \
 	src/run/machine/execute.c \
 	src/run/machine/finding.c src/run/machine/finding.h \
+	src/run/machine/finding_record.h \
 	src/run/machine/frame.c \
 	src/run/machine/hang.c \
 	src/run/machine/locate.c src/run/machine/locate.h \
@@ -12,11 +13,13 @@ libcore_la_SOURCES += \
 	src/run/machine/meet.c \
 	src/run/machine/reach.c src/run/machine/reach.h \
 	src/run/machine/registers.c src/run/machine/registers.h \
+	src/run/machine/report.c \
 	src/run/machine/shape.c \
 	src/run/machine/spin.c \
 	src/run/machine/strand.c \
 	src/run/machine/stray.c \
 	src/run/machine/stripe.h \
+	src/run/machine/threads_text.c \
 	src/run/machine/worker.c src/run/machine/worker.h \
 	src/run/observe/clock.c src/run/observe/clock.h \
 	src/run/observe/conflict.c \

@@ -181,6 +181,7 @@ void run_strand(struct worker *worker, struct warp *warp, const struct strand *s
     for (uint32_t i = 0; warp->idle_loops && i < warp->strand_count; i++) {
         const struct strand *now = &warp->strands[i];
         if (now->lanes & strand->lanes)
-            raise_activity(warp->block->cluster, activity_at(warp, now->frame, now->step, now->lanes));
+            raise_activity(warp->block->cluster,
+                           activity_at(warp, now->frame, now->step, now->lanes));
     }
 }

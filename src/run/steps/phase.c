@@ -164,8 +164,8 @@ void drop_signals(const struct issue *issue, struct mbarrier *mbarrier, bool is_
             continue;
         }
         struct signal signal = take_signal(cluster, link);
-        /* An arrival whose operations are known to be done has come, or does no harm. */
-        if (!issue->worker->sanitizes || (is_exit && !signal.completion.bytes) ||
+        /* Triton never waits for the last arrival at a stage that is free again. */
+        if (!issue->worker->sanitizes || !signal.completion.bytes ||
             knows(issue->warp, first_lane(issue->lanes), signal.completion.moment))
             continue;
         struct finding *finding = found(issue, RULE_COPY_IN_FLIGHT, 1, signal.step);
