@@ -1,3 +1,4 @@
+EXTRA_DIST += $(srcdir)/testsuite/run/*.py
 EXTRA_DIST += testsuite/README.md testsuite/cases testsuite/expect testsuite/run-cases.sh \
 	$(srcdir)/testsuite/scripts/*.sh
 
@@ -19,6 +20,8 @@ TESTS += \
 	testsuite/scripts/man-content.sh \
 	testsuite/scripts/man-lint.sh \
 	testsuite/scripts/pre-commit.sh \
+	testsuite/scripts/run-command.sh \
+	testsuite/scripts/run-kernels.sh \
 	testsuite/scripts/sarif-schema.sh \
 	testsuite/scripts/terminal.sh \
 	testsuite/scripts/write-failures.sh

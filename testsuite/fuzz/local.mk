@@ -3,7 +3,7 @@ SANITIZER_CC = clang
 SANITIZER_COMPILE = $(SANITIZER_CC) $(DEFS) $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -std=c11 -pthread \
 	-O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all
 
-FUZZ_TARGETS = check format llvm inline python rust llvm_asm
+FUZZ_TARGETS = check format llvm inline python rust llvm_asm run
 FUZZ_SECONDS = 1200
 FUZZ_OBJECTS = $(libcore_la_OBJECTS:%.lo=sanitized/fuzz/%.o) \
 	sanitized/fuzz/src/cli/order/order.o sanitized/fuzz/src/cli/order/pieces.o \
@@ -37,6 +37,7 @@ EXTRA_DIST += \
 	testsuite/fuzz/mutate.c \
 	testsuite/fuzz/python.c \
 	testsuite/fuzz/rust.c \
+	testsuite/fuzz/run.c \
 	testsuite/fuzz/run.sh \
 	testsuite/fuzz/seeds.awk
 

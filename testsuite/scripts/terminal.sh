@@ -32,6 +32,10 @@ for command in check "check --format github" "fmt --diff" normalize cfg "diff sa
     holds out '[2J.ptx'
 done
 
+on_terminal 0 "ptxkit run saxpy.ptx --block 32 --arg u32=9 --arg f32=2 --arg 'f32[9]=iota' --arg 'f32[9]=1'"
+holds out "argument 3, f32[9]: 1 3 5 7 9 11 13 15 ..."
+lacks out "argument 2"
+
 # A file that arrives late makes the run a long one.
 on_terminal 0 "{ sleep 2; cat saxpy.ptx; } | ptxkit check -j1 - saxpy.ptx"
 holds out "1 of 2 files"

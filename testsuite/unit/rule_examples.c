@@ -5,10 +5,21 @@
 #include "testsuite/unit/harness.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool is_llvm_ir(const char *example)
 {
     return strstr(example, "define ") && !strstr(example, ".version") && !strstr(example, "asm");
+}
+
+static const char *as_module(struct unit *unit, const char *example)
+{
+    if (strstr(example, ".version"))
+        return example;
+    return arena_printf(&unit->arena,
+                        ".version 9.2\n.target sm_90a\n.address_size 64\n"
+                        ".visible .entry k()\n{\n%s\n}\n",
+                        example);
 }
 
 static struct unit *check_example(enum rule rule, const char *example)
@@ -19,11 +30,8 @@ static struct unit *check_example(enum rule rule, const char *example)
     bool is_cuda = !is_module && strstr(example, "asm") != NULL;
     struct unit *unit =
         unit_new(test_job(), is_cuda ? "example.cu" : "example.ptx", &settings->rules);
-    if (!is_module && !is_cuda)
-        example = arena_printf(&unit->arena,
-                               ".version 9.2\n.target sm_90a\n.address_size 64\n"
-                               ".visible .entry k()\n{\n%s\n}\n",
-                               example);
+    if (!is_cuda)
+        example = as_module(unit, example);
     source_copy(&unit->source, example, strlen(example));
     CU_ASSERT(apply_flag_comments(unit, settings));
     check_unit(unit, &settings->checking, NULL);
@@ -48,10 +56,53 @@ static void require(bool holds, enum rule rule, const char *complaint, struct un
     CU_ASSERT(holds);
 }
 
+/* An example with a launch is run by the command. Gives its exit status, and whether it drew the
+ * rule. */
+static int run_example(enum rule rule, const char *example, bool *is_drawn)
+{
+    const char *launch = strstr(example, "// launch:") + strlen("// launch:");
+    const char *build = getenv("top_builddir");
+    struct unit *unit = test_unit("");
+    CU_ASSERT_EQUAL(setenv("EXAMPLE", as_module(unit, example), true), 0);
+    const char *command = arena_printf(
+        &unit->arena,
+        "set -f; program=$(cd '%s' && pwd)/ptxkit && folder=$(mktemp -d) && cd \"$folder\" && "
+        "printf %%s \"$EXAMPLE\" > example.ptx && \"$program\" run -W%s example.ptx %.*s 2>&1; "
+        "status=$?; rm -rf \"$folder\"; exit $status",
+        build ? build : ".", rule_info(rule)->level == LEVEL_ERROR ? "all" : rule_info(rule)->name,
+        (int)strcspn(launch, "\n"), launch);
+    FILE *output = popen(command, "r");
+    CU_ASSERT_PTR_NOT_NULL_FATAL(output);
+    const char *tag = arena_printf(&unit->arena, "[%s]", rule_info(rule)->name);
+    *is_drawn = false;
+    for (char line[1024]; fgets(line, sizeof line, output);)
+        *is_drawn |= strstr(line, tag) != NULL;
+    return pclose(output);
+}
+
+static bool has_launch(enum rule rule)
+{
+    return strstr(rule_info(rule)->bad_example, "// launch:");
+}
+
+static void launches_draw_their_rule_only_if_bad(void)
+{
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (!has_launch(rule))
+            continue;
+        bool is_bad_drawn, is_good_drawn;
+        run_example(rule, rule_info(rule)->bad_example, &is_bad_drawn);
+        int status = run_example(rule, rule_info(rule)->good_example, &is_good_drawn);
+        require(is_bad_drawn, rule, "the bad launch does not draw it", test_unit(""));
+        require(!is_good_drawn && !status, rule, "the good launch draws it, or fails",
+                test_unit(""));
+    }
+}
+
 static void bad_examples_draw_their_rule(void)
 {
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (is_llvm_ir(rule_info(rule)->bad_example))
+        if (is_llvm_ir(rule_info(rule)->bad_example) || has_launch(rule))
             continue;
         struct unit *unit = check_example(rule, rule_info(rule)->bad_example);
         require(draws(unit, rule), rule, "the bad example does not draw it", unit);
@@ -83,6 +134,7 @@ int main(void)
     static const struct test tests[] = {
         TEST(bad_examples_draw_their_rule),
         TEST(good_examples_are_accepted),
+        TEST(launches_draw_their_rule_only_if_bad),
         TEST(names_are_distinct_and_kebab_case),
     };
     return RUN_TESTS("rule examples", tests);
