@@ -90,7 +90,7 @@ static void what_does_not_fit_has_its_code(void)
         enum type type;
         double value;
         struct rounding_rule rule;
-        uint64_t code;
+        uint32_t code;
     } cases[] = {
         {TYPE_f16, 65519.99, {0}, 0x7bff},
         {TYPE_f16, 65520, {0}, 0x7c00},
