@@ -46,26 +46,30 @@ TESTS += testsuite/unit/gen
 testsuite_unit_gen_SOURCES = testsuite/unit/gen.c $(UNIT_SOURCES)
 testsuite_unit_gen_LDADD = $(UNIT_LIBS)
 
-# Each value test is linked twice: with the evaluator, and with the CUDA driver.
-GEN_EVALUATOR = testsuite/gen/machine.h testsuite/gen/evaluator.c \
-	testsuite/gen/semantics.c testsuite/gen/semantics.h $(UNIT_SOURCES)
-GEN_GPU = testsuite/gen/machine.h testsuite/gen/gpu.c testsuite/cuda.c testsuite/cuda.h \
-	$(UNIT_SOURCES)
+# Each value test is linked twice: with the executor, and with the CUDA driver.
+GEN_MACHINE = testsuite/gen/machine.h testsuite/gen/text.c $(UNIT_SOURCES)
+GEN_EXECUTOR = testsuite/gen/executor.c $(GEN_MACHINE)
+GEN_GPU = testsuite/gen/gpu.c testsuite/cuda.c testsuite/cuda.h $(GEN_MACHINE)
 GEN_HOST = testsuite/gen/host.c testsuite/gen/host.h
 GEN_TESTS = testsuite/gen/conversions testsuite/gen/operations testsuite/gen/programs \
-	testsuite/gen/conversions-gpu testsuite/gen/operations-gpu testsuite/gen/programs-gpu
+	testsuite/gen/conversions-gpu testsuite/gen/operations-gpu testsuite/gen/programs-gpu \
+	testsuite/gen/intrinsics testsuite/gen/intrinsics-gpu
 check_PROGRAMS += $(GEN_TESTS)
 TESTS += $(GEN_TESTS)
-testsuite_gen_conversions_SOURCES = testsuite/gen/conversions.c $(GEN_EVALUATOR)
+testsuite_gen_conversions_SOURCES = testsuite/gen/conversions.c $(GEN_EXECUTOR)
 testsuite_gen_conversions_LDADD = $(UNIT_LIBS) -ldl
 testsuite_gen_conversions_gpu_SOURCES = testsuite/gen/conversions.c $(GEN_GPU)
 testsuite_gen_conversions_gpu_LDADD = $(UNIT_LIBS) -ldl
-testsuite_gen_operations_SOURCES = testsuite/gen/operations.c $(GEN_HOST) $(GEN_EVALUATOR)
+testsuite_gen_operations_SOURCES = testsuite/gen/operations.c $(GEN_HOST) $(GEN_EXECUTOR)
 testsuite_gen_operations_LDADD = $(UNIT_LIBS) -ldl
 testsuite_gen_operations_gpu_SOURCES = testsuite/gen/operations.c $(GEN_HOST) $(GEN_GPU)
 testsuite_gen_operations_gpu_LDADD = $(UNIT_LIBS) -ldl
-testsuite_gen_programs_SOURCES = testsuite/gen/programs.c $(GEN_HOST) $(GEN_EVALUATOR)
+testsuite_gen_programs_SOURCES = testsuite/gen/programs.c $(GEN_HOST) $(GEN_EXECUTOR)
 testsuite_gen_programs_LDADD = $(UNIT_LIBS) -ldl
 testsuite_gen_programs_gpu_SOURCES = testsuite/gen/programs.c $(GEN_HOST) $(GEN_GPU)
 testsuite_gen_programs_gpu_LDADD = $(UNIT_LIBS) -ldl
+testsuite_gen_intrinsics_SOURCES = testsuite/gen/intrinsics.c $(GEN_HOST) $(GEN_EXECUTOR)
+testsuite_gen_intrinsics_LDADD = $(UNIT_LIBS) -ldl
+testsuite_gen_intrinsics_gpu_SOURCES = testsuite/gen/intrinsics.c $(GEN_HOST) $(GEN_GPU)
+testsuite_gen_intrinsics_gpu_LDADD = $(UNIT_LIBS) -ldl
 endif

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_INPUTS = 1 << 16, RANDOM_INPUTS = 2000 };
+enum { RANDOM_INPUTS = 2000 };
 
 static struct {
     size_t count;

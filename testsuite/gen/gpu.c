@@ -1,9 +1,6 @@
 /* Runs a module's printed text on a real GPU. */
-#include "emit/normalize.h"
 #include "testsuite/cuda.h"
 #include "testsuite/gen/machine.h"
-
-enum { MAX_INPUTS = 1 << 16, BLOCK_SIZE = 256 };
 
 static struct {
     struct cuda cuda;
@@ -28,42 +25,10 @@ bool machine_runs(const struct target *target)
     return target->number <= driver.cuda.sm;
 }
 
-/* Declares a parameter like the given one, and gives the type that moves it whole. */
-static const char *declare_like(const struct declaration *parameter, const char *name,
-                                struct buffer *text)
-{
-    if (parameter->type == TYPE_b8) {
-        buffer_printf(text, ".param .align 2 .b8 %s[2];\n", name);
-        return ".u16";
-    }
-    buffer_printf(text, ".param %s %s;\n", type_name(parameter->type), name);
-    return parameter->type == TYPE_b64 ? ".u64" : ".u32";
-}
-
-/* A kernel in which each thread calls the function on one input. */
-static void append_mapper(struct unit *unit, const struct function *function, struct buffer *text)
-{
-    buffer_puts(text, ".visible .entry map(.param .u64 in, .param .u64 out, .param .u32 n) {\n"
-                      ".reg .pred %past; .reg .u32 %i, %block, %size; .reg .u64 %at, %value;\n"
-                      "mov.u32 %i, %tid.x; mov.u32 %block, %ctaid.x; mov.u32 %size, %ntid.x;\n"
-                      "mad.lo.u32 %i, %block, %size, %i;\n"
-                      "ld.param.u32 %size, [n]; setp.ge.u32 %past, %i, %size; @%past ret;\n"
-                      "ld.param.u64 %at, [in]; mad.wide.u32 %at, %i, 8, %at;\n"
-                      "ld.u64 %value, [%at];\n{\n");
-    const char *source = declare_like(function->prototype.parameters, "x", text);
-    const char *result = declare_like(function->prototype.results, "y", text);
-    buffer_printf(text, "st.param%s [x], %%value; call (y), %s, (x); ld.param%s %%value, [y];\n}\n",
-                  source, name_text(&unit->names, function->name), result);
-    buffer_puts(text, "ld.param.u64 %at, [out]; mad.wide.u32 %at, %i, 8, %at;\n"
-                      "st.u64 [%at], %value; ret;\n}\n");
-}
-
 void machine_load(struct unit *unit, const struct module *module)
 {
-    struct buffer text = {.job = driver.job = unit->job};
-    normalize_module(unit, module, &(struct normalize_options){0}, &text);
-    if (!unit->source.length) /* a conversion, which has no IR */
-        append_mapper(unit, module->items.items[module->items.count - 1].function, &text);
+    struct buffer text = module_text(unit, module);
+    driver.job = unit->job;
     if (!driver.in) {
         DRIVE(cuMemAlloc_v2, &driver.in, MAX_INPUTS * sizeof(uint64_t));
         DRIVE(cuMemAlloc_v2, &driver.out, MAX_INPUTS * sizeof(uint64_t));
@@ -94,4 +59,11 @@ void machine_launch(const char *kernel, struct launch *launch)
     DRIVE(cuMemcpyHtoD_v2, driver.out, launch->out, BUFFER_SIZE);
     run(kernel, 1, launch->threads, launch->n);
     DRIVE(cuMemcpyDtoH_v2, launch->out, driver.out, BUFFER_SIZE);
+}
+
+void machine_launch_batch(const char *kernel, struct launch launches[BATCH_SIZE])
+{
+    DRIVE(cuMemcpyHtoD_v2, driver.out, launches, BATCH_SIZE * sizeof *launches);
+    run(kernel, 1, BATCH_SIZE, 0);
+    DRIVE(cuMemcpyDtoH_v2, launches, driver.out, BATCH_SIZE * sizeof *launches);
 }

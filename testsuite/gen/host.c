@@ -46,7 +46,6 @@ bool host_start(void)
 {
     const char *given = getenv("CLANG");
     const char *const names[] = {given ? given : "clang-22", given ? NULL : "clang", NULL};
-    setenv("top_srcdir", "..", false);
     for (const char *const *name = names; *name; name++) {
         setenv("CLANG", *name, true);
         if (!system("echo '_Static_assert(__clang_major__ >= 22, \"\");' | " FOR_GPU
@@ -65,13 +64,13 @@ void host_stop(void)
 
 char *read_test_file(const char *name)
 {
-    return output_of(spell("cat \"$top_srcdir/testsuite/gen/inputs/%s\"", name));
+    return output_of(spell("cat \"${top_srcdir-..}/testsuite/gen/inputs/%s\"", name));
 }
 
 char *compile_to_ir(const char *c_file, const char *flags)
 {
     return output_of(
-        spell(FOR_GPU "%s -o - \"$top_srcdir/testsuite/gen/inputs/%s\"", flags, c_file));
+        spell(FOR_GPU "%s -o - \"${top_srcdir-..}/testsuite/gen/inputs/%s\"", flags, c_file));
 }
 
 static void open_library(void)
@@ -86,7 +85,7 @@ static void open_library(void)
 
 void host_load_c(const char *c_file)
 {
-    output_of(spell(FOR_HOST "\"$top_srcdir/testsuite/gen/inputs/%s\" -lm", c_file));
+    output_of(spell(FOR_HOST "\"${top_srcdir-..}/testsuite/gen/inputs/%s\" -lm", c_file));
     open_library();
 }
 
@@ -110,20 +109,20 @@ void load_generated(const char *ir, const char *arch)
     machine_load(unit, module);
 }
 
-size_t compare_runs(const char *kernel, const struct launch *launch)
+size_t compare_with_host(const char *kernel, const struct launch *actual)
 {
-    struct launch expected = *launch, actual = *launch;
+    struct launch expected = *actual;
+    memset(expected.out, 0, BUFFER_SIZE);
     void (*native)(const void *, void *, int) = NULL;
     *(void **)&native = dlsym(library, kernel);
     if (!native)
         job_abort(test_job(), JOB_LIMIT, "the host has no kernel %s", kernel);
     native(expected.in, expected.out, expected.n);
-    machine_launch(kernel, &actual);
     size_t at = 0;
-    while (at < BUFFER_SIZE && actual.out[at] == expected.out[at])
+    while (at < BUFFER_SIZE && actual->out[at] == expected.out[at])
         at++;
     if (at < BUFFER_SIZE)
-        printf("%s with n = %d: byte %zu is %#x, and %#x on the host\n", kernel, launch->n, at,
-               actual.out[at], expected.out[at]);
+        printf("%s with n = %d: byte %zu is %#x, and %#x on the host\n", kernel, actual->n, at,
+               actual->out[at], expected.out[at]);
     return at;
 }

@@ -17,8 +17,8 @@ void host_load_ir(const char *ir);
 /* Compiles the IR with gen and loads it into the machine. */
 void load_generated(const char *ir, const char *arch);
 
-/* Runs the kernel on the host and on the machine. Gives the first byte of output that differs,
- * after printing it, or BUFFER_SIZE. */
-size_t compare_runs(const char *kernel, const struct launch *launch);
+/* Runs the kernel on the host, from zeroed output, as the machine has done. Gives the first byte of
+ * output that differs, after printing it, or BUFFER_SIZE. */
+size_t compare_with_host(const char *kernel, const struct launch *actual);
 
 #endif

@@ -157,7 +157,7 @@ static const struct step *steps_for(const struct scalar_type *type)
 
 static void write_kernel(struct buffer *ir, const struct scalar_type *type, size_t variant)
 {
-    expand(ir, "define ptx_kernel void @S_~(ptr %in, ptr %out, i32 %n) {", type, variant);
+    expand(ir, "define void @S_~(ptr %in, ptr %out, i32 %n) {", type, variant);
     for (size_t i = 0; i < 3; i++)
         write_operand(ir, type, variant, i);
     if (!type->fraction_bits && type->bits > 1)
@@ -211,29 +211,59 @@ static void choose_operand(uint8_t *bytes, const struct scalar_type *type, uint6
     }
 }
 
+static void choose_launch(struct launch *launch, const struct scalar_type *type, int run,
+                          uint64_t *seed)
+{
+    *launch = (struct launch){.n = run % 600};
+    for (size_t i = 0; i < 3; i++)
+        choose_operand(launch->in + i * SLOT_SIZE, type, seed);
+    if (run % 8 == 0)
+        memcpy(launch->in + SLOT_SIZE, launch->in, (type->bits + 7) / 8);
+}
+
+static bool agrees(const char *name, const struct scalar_type *type, const struct launch *launch)
+{
+    size_t at = compare_with_host(name, launch);
+    if (at == BUFFER_SIZE)
+        return true;
+    uint64_t words[4];
+    memcpy(words, launch->in, sizeof words);
+    printf("%s\nwhere the low words of a and b are %#" PRIx64 " and %#" PRIx64 "\n",
+           steps_for(type)[at / SLOT_SIZE].text, words[0], words[2]);
+    return false;
+}
+
 static void compare_kernel(const struct scalar_type *type, size_t variant)
 {
-    char name[32];
+    static struct launch launches[BATCH_SIZE];
+    char name[32], batch[48];
     snprintf(name, sizeof name, "%s_%zu", type->suffix, variant);
-    struct launch launch = {.threads = 1};
+    snprintf(batch, sizeof batch, "batch_%s", name);
     uint64_t seed = 1 + variant;
-    size_t at = BUFFER_SIZE;
+    bool is_right = true;
     int runs = RUNS / (variant ? 5 : 1) / (type->bits > 64 ? 4 : 1);
-    for (int run = 0; run < runs && at == BUFFER_SIZE; run++) {
-        launch.n = run % 600;
-        for (size_t i = 0; i < 3; i++)
-            choose_operand(launch.in + i * SLOT_SIZE, type, &seed);
-        if (run % 8 == 0)
-            memcpy(launch.in + SLOT_SIZE, launch.in, (type->bits + 7) / 8);
-        at = compare_runs(name, &launch);
+    for (int run = 0; run < runs && is_right; run += BATCH_SIZE) {
+        for (int i = 0; i < BATCH_SIZE; i++)
+            choose_launch(&launches[i], type, run + i, &seed);
+        machine_launch_batch(batch, launches);
+        for (int i = 0; i < BATCH_SIZE && is_right; i++)
+            is_right = agrees(name, type, &launches[i]);
     }
-    if (at < BUFFER_SIZE) {
-        uint64_t words[4];
-        memcpy(words, launch.in, sizeof words);
-        printf("%s\nwhere the low words of a and b are %#" PRIx64 " and %#" PRIx64 "\n",
-               steps_for(type)[at / SLOT_SIZE].text, words[0], words[2]);
-    }
-    CU_ASSERT_EQUAL(at, BUFFER_SIZE);
+    CU_ASSERT(is_right);
+}
+
+/* A warp takes no longer than one thread. */
+static void write_batch(struct buffer *ir, const struct scalar_type *type, size_t variant)
+{
+    buffer_printf(ir,
+                  "define ptx_kernel void @batch_%s_%zu(ptr %%unused, ptr %%all, i32 %%zero) {\n"
+                  "%%thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n"
+                  "%%in = getelementptr [%zu x i8], ptr %%all, i32 %%thread\n"
+                  "%%out = getelementptr i8, ptr %%in, i32 %zu\n"
+                  "%%at = getelementptr i8, ptr %%in, i32 %zu\n%%n = load i32, ptr %%at\n"
+                  "call void @%s_%zu(ptr %%in, ptr %%out, i32 %%n)\nret void\n}\n",
+                  type->suffix, variant, sizeof(struct launch), offsetof(struct launch, out),
+                  offsetof(struct launch, n), type->suffix, variant);
 }
 
 static void every_operation_agrees_with_the_host(void)
@@ -243,11 +273,13 @@ static void every_operation_agrees_with_the_host(void)
     for (size_t i = 0; i < COUNT_OF(types) * COUNT_OF(variants); i++)
         write_kernel(&ir, &types[i / COUNT_OF(variants)], i % COUNT_OF(variants));
     host_load_ir(buffer_string(&ir));
+    for (size_t i = 0; i < COUNT_OF(types) * COUNT_OF(variants); i++)
+        write_batch(&ir, &types[i / COUNT_OF(variants)], i % COUNT_OF(variants));
 
     /* Only the 16-bit floats have different code on different targets. */
     static const char *const names[] = {GEN_DEFAULT_ARCH, "sm_52", "sm_80", "sm_90"};
     for (size_t n = 0; n < COUNT_OF(names) && machine_runs(target_named(names[n])); n++) {
-        load_generated(ir.text, names[n]);
+        load_generated(buffer_string(&ir), names[n]);
         for (const struct scalar_type *type = types; type < types + COUNT_OF(types); type++)
             for (size_t variant = 0; variant < COUNT_OF(variants); variant++)
                 if (!n || (type->fraction_bits && type->bits == 16))

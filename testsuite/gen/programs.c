@@ -36,7 +36,9 @@ static void compare_kernels(const char *ir, void (*fill)(uint8_t *, uint64_t *))
         uint64_t seed = 1;
         for (; launch.n < RUNS; launch.n++) {
             fill(launch.in, &seed);
-            if (compare_runs(name, &launch) < BUFFER_SIZE)
+            memset(launch.out, 0, BUFFER_SIZE);
+            machine_launch(name, &launch);
+            if (compare_with_host(name, &launch) < BUFFER_SIZE)
                 break;
         }
         CU_ASSERT_EQUAL(launch.n, RUNS);

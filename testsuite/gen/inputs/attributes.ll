@@ -5,12 +5,17 @@ target triple = "nvptx64-nvidia-cuda"
 @pairs = external addrspace(1) global [2 x { i8, i8 }]
 @small = addrspace(1) global [16 x i8] zeroinitializer
 @stated = addrspace(1) global { i8 } zeroinitializer, align 2
+@kept = global ptr null
 @merged = common addrspace(1) global i32 0
 @arch = private addrspace(4) constant [12 x i8] c"__CUDA_ARCH\00"
 @ftz = private addrspace(4) constant [11 x i8] c"__CUDA_FTZ\00"
 @other = private constant [6 x i8] c"OTHER\00"
 
-declare void @use(ptr)
+define void @use(ptr %p) noinline {
+  store volatile ptr %p, ptr @kept
+  ret void
+}
+
 declare i32 @__nvvm_reflect(ptr)
 declare i32 @llvm.nvvm.reflect(ptr)
 

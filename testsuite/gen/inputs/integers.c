@@ -99,7 +99,7 @@ KERNEL(closed_forms, uint8_t, uint64_t)
         triangle += i;
         squares += i * i;
     }
-    for (uint64_t i = 0; i < (uint64_t)in[1] * in[2]; i++) {
+    for (uint64_t i = 0; i < (uint64_t)in[1] * (in[2] % 4); i++) {
         wide += i;
         cubes += i * i * i;
     }
