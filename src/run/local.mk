@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
 	src/run/machine/finding_record.h \
 	src/run/machine/frame.c \
 	src/run/machine/hang.c \
+	src/run/machine/hint.h \
 	src/run/machine/locate.c src/run/machine/locate.h \
 	src/run/machine/machine.h \
 	src/run/machine/masks.h \

@@ -31,6 +31,17 @@ void reject_access(struct issue *issue, const struct range_request *request,
 void report_misaligned(struct issue *issue, const struct range_request *request,
                        const struct location *location, uint32_t lanes, bool is_fatal);
 
+static inline bool is_generic_by_mistake(const struct range_request *request)
+{
+    return request->space && request->space != SPACE_global &&
+           space_of_generic(request->address) != SPACE_global;
+}
+
+static inline bool is_underaligned(const struct range_request *request, const struct object *object)
+{
+    return object->align && request->align > object->align;
+}
+
 /* For the sanitizer: what is reached, but should not have been in this way. */
 void check_reached(const struct issue *issue, const struct range_request *request,
                    const struct location *location, uint32_t lanes);

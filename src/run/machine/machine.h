@@ -203,6 +203,18 @@ struct cluster {
     struct cluster *next;
 };
 
+/* The object that a step reached last, as it most likely will again. */
+struct reach_hint {
+    const struct step *step;
+    const struct block *block; /* whose step it was, if that matters */
+    struct object *object;
+    struct block *owner;
+    uint64_t address, start; /* of a place in the object, as the step names it and as an offset */
+    uint32_t length;         /* from there */
+};
+
+enum { REACH_HINTS = 1 << 9 };
+
 /* One host thread. */
 struct worker {
     struct launch *launch;
@@ -211,8 +223,9 @@ struct worker {
     bool sanitizes;
     struct cluster *resident, *spare;
     struct frame **frame_pools; /* for each routine */
-    int64_t steps_left;         /* of those that it has drawn from the launch's limit */
-    uint64_t steps;             /* all that it has drawn */
+    struct reach_hint *hints;
+    int64_t steps_left; /* of those that it has drawn from the launch's limit */
+    uint64_t steps;     /* all that it has drawn */
     uint64_t random;
     uint64_t time;
     uint32_t highest_local;

@@ -1,29 +1,12 @@
 #include "run/machine/reach.h"
 
+#include "run/machine/finding.h"
+#include "run/machine/hint.h"
 #include "run/machine/locate.h"
 #include "run/machine/masks.h"
-#include "run/observe/unset.h"
 
 /* Offsets have 32 bits, so in a larger object they count from near the first lane's. */
 #define WIDEST_REACH (UINT64_C(1) << 30)
-
-struct addresses addresses_of(const struct issue *issue, const struct argument *argument)
-{
-    const struct slots *slots = slots_of(issue->step, argument);
-    uint32_t slot = slots->terms[0];
-    const uint32_t *unset = issue->frame->unset;
-    if (unset && (unset[slot] | unset[slot + !slots->is_narrow]) & issue->lanes)
-        require_set(issue, slot, slots->is_narrow ? 1 : 2, issue->lanes, UINT32_MAX, USE_ADDRESS);
-    return (struct addresses){.low = slot_at(issue, slot),
-                              .high = slots->is_narrow ? NULL : slot_at(issue, slot + 1),
-                              .offset = slots->offset,
-                              .space = argument->space,
-                              .is_cluster_wide = argument->is_cluster_wide,
-                              .access = argument->access,
-                              .size = argument->size,
-                              .align = argument->align,
-                              .rest = issue->lanes};
-}
 
 static struct range_request request_of(const struct addresses *addresses, unsigned lane)
 {
@@ -90,32 +73,60 @@ static void fill_reach(struct issue *issue, const struct addresses *addresses,
     uint64_t start =
         location->offset > WIDEST_REACH ? (location->offset - WIDEST_REACH) & ~UINT64_C(0xfff) : 0;
     uint64_t last = object->size - start - request->size;
+    last = last < 2 * WIDEST_REACH ? last : 2 * WIDEST_REACH;
     uint64_t origin = request->address - (uint64_t)addresses->offset - (location->offset - start);
     uint32_t low_bits;
     BEST(measure_offsets)
-    (addresses, origin, (uint32_t)(last < 2 * WIDEST_REACH ? last : 2 * WIDEST_REACH), reach,
-     &low_bits);
+    (addresses, origin, (uint32_t)last, reach, &low_bits);
     reach->object = object;
     reach->owner = location->owner;
     reach->bytes = object->bytes + start;
     reach->set = object->set ? object->set + start : NULL;
     reach->start = start;
     reach->size = addresses->size;
-    if (issue->worker->sanitizes) {
-        if (addresses->align && (low_bits | request->address) & (addresses->align - 1))
-            check_alignment_of(issue, addresses, reach);
-        else if (object->align || (request->space != SPACE_global && request->address > UINT32_MAX))
-            check_reached(issue, request, location, reach->lanes);
-    }
-    if (!object->stride)
+    bool is_suspect =
+        issue->worker->sanitizes && (is_generic_by_mistake(request) ||
+                                     (is_underaligned(request, object) &&
+                                      is_looked_for(issue->worker, RULE_UNDERALIGNED_VARIABLE)));
+    if (issue->worker->sanitizes && addresses->align &&
+        (low_bits | request->address) & (addresses->align - 1))
+        check_alignment_of(issue, addresses, reach);
+    else if (is_suspect)
+        check_reached(issue, request, location, reach->lanes);
+    if (!object->stride) {
+        if (!is_suspect)
+            *hint_for(issue, request->access) =
+                (struct reach_hint){issue->step,
+                                    location->owner ? issue->warp->block : NULL,
+                                    object,
+                                    location->owner,
+                                    origin + (uint64_t)addresses->offset,
+                                    start,
+                                    (uint32_t)(last + request->size)};
         return;
+    }
     reach->is_dense = false;
     EACH_LANE (i)
         reach->offsets.lane[i] += i * object->stride & spread_bit(reach->lanes, i);
 }
 
+VECTORIZED(try_hint,
+           (const struct issue *issue, const struct addresses *addresses, struct reach *reach,
+            bool *holds),
+           (issue, addresses, reach, holds))
+{
+    *holds = follow_hint(issue, addresses, reach);
+}
+
 bool next_reach(struct issue *issue, struct addresses *addresses, struct reach *reach)
 {
+    bool is_hinted = false;
+    if (addresses->rest &= issue->lanes)
+        BEST(try_hint)(issue, addresses, reach, &is_hinted);
+    if (is_hinted) {
+        addresses->rest = 0;
+        return true;
+    }
     while (addresses->rest &= issue->lanes) {
         struct range_request request = request_of(addresses, first_lane(addresses->rest));
         struct location location = locate(issue, &request);

@@ -27,8 +27,27 @@ struct addresses {
     uint32_t rest; /* the lanes still to be reached */
 };
 
+void report_unset_address(const struct issue *issue, const struct slots *slots);
+
 /* Those of an address argument in the issue's lanes. The sanitizer reports unset ones. */
-struct addresses addresses_of(const struct issue *issue, const struct argument *argument);
+static inline struct addresses addresses_of(const struct issue *issue,
+                                            const struct argument *argument)
+{
+    const struct slots *slots = slots_of(issue->step, argument);
+    uint32_t slot = slots->terms[0];
+    const uint32_t *unset = issue->frame->unset;
+    if (unset && (unset[slot] | unset[slot + !slots->is_narrow]) & issue->lanes)
+        report_unset_address(issue, slots);
+    return (struct addresses){.low = slot_at(issue, slot),
+                              .high = slots->is_narrow ? NULL : slot_at(issue, slot + 1),
+                              .offset = slots->offset,
+                              .space = argument->space,
+                              .is_cluster_wide = argument->is_cluster_wide,
+                              .access = argument->access,
+                              .size = argument->size,
+                              .align = argument->align,
+                              .rest = issue->lanes};
+}
 
 /* The next group of lanes that are in one object; false once there are no more. Lanes that are out
  * of bounds, in the wrong space or writing to what is read-only fault, and are left out. */

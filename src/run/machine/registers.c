@@ -69,20 +69,15 @@ void write_in_lane(const struct issue *issue, const struct argument *argument, u
     }
 }
 
-VECTORIZED(fill_into, (struct lanes * into, uint32_t value, uint32_t mask), (into, value, mask))
+VECTORIZED(fill_into, (const struct issue *issue, uint32_t slot, uint32_t words, uint64_t bits),
+           (issue, slot, words, bits))
 {
-    EACH_LANE (i)
-        into->lane[i] = (value & spread_bit(mask, i)) | (into->lane[i] & ~spread_bit(mask, i));
+    fill_words(issue, slot, words, bits);
 }
 
 void fill_slots(const struct issue *issue, uint32_t slot, uint32_t words, uint64_t bits)
 {
-    for (uint32_t word = 0; word < words; word++) {
-        BEST(fill_into)
-        (slot_at(issue, slot + word), word < 2 ? (uint32_t)(bits >> 32 * word) : 0, issue->lanes);
-        if (issue->frame->unset)
-            issue->frame->unset[slot + word] &= ~issue->lanes;
-    }
+    BEST(fill_into)(issue, slot, words, bits);
 }
 
 void write_uniform(const struct issue *issue, const struct argument *argument, uint32_t term,

@@ -164,7 +164,8 @@ static void lay_out_shared(struct launch *launch, struct arena *arena)
 static void lay_out_parameters(struct launch *launch, struct arena *arena)
 {
     const struct kernel *kernel = launch->request->kernel;
-    launch->parameter_bytes = arena_alloc(arena, kernel->parameter_bytes);
+    launch->parameter_bytes = arena_zalloc(
+        arena, kernel->parameter_bytes + sizeof(uint64_t)); /* to read 64 bits anywhere */
     if (kernel->parameter_bytes)
         memcpy(launch->parameter_bytes, launch->request->parameters, kernel->parameter_bytes);
     launch->parameters = ARENA_ARRAY(arena, struct object, kernel->parameter_count);

@@ -164,15 +164,14 @@ void check_reached(const struct issue *issue, const struct range_request *reques
 {
     const struct object *object = location->object;
     struct finding *finding;
-    if (request->space && request->space != SPACE_global &&
-        space_of_generic(request->address) != SPACE_global &&
+    if (is_generic_by_mistake(request) &&
         (finding = found(issue, RULE_ADDRESS_SPACE, lanes, NULL))) {
         say(finding, "%s needs a %s address, and %s gives it the generic address of %s",
             mnemonic_of(issue->step), space_name(request->space), lane_text(issue, request->lane),
             place_text(issue->worker, object, location->offset));
         advise(finding, "convert it with cvta.to%s", space_name(request->space));
     }
-    if (object->align && request->align > object->align &&
+    if (is_underaligned(request, object) &&
         (finding = found(issue, RULE_UNDERALIGNED_VARIABLE, lanes, NULL))) {
         say(finding, "%s needs an alignment of %u, and %s is declared with only %u",
             mnemonic_of(issue->step), request->align, object->name, object->align);

@@ -213,6 +213,7 @@ void work(struct worker *worker)
     struct launch *launch = worker->launch;
     worker->frame_pools =
         ARENA_ARRAY(&worker->arena, struct frame *, launch->program->routines.count);
+    worker->hints = ARENA_ARRAY(&worker->arena, struct reach_hint, REACH_HINTS);
     uint32_t passes = 0;
     while (!launch->is_stopping && (worker->resident || admit(worker))) {
         uint64_t progress = total_progress(launch);

@@ -24,6 +24,7 @@ static void begin_visit(struct visit *visit, const struct issue *issue, struct o
     visit->history = history_of(issue, object, owner);
     visit->takes_locks = !owner && launch->worker_count > 1;
     visit->access = access;
+    visit->has_clocks = warp->has_clocks || warp->block->clock;
     visit->block_base = (stamp)warp->block->id << format->block_shift;
     visit->block_span = (stamp)warp->block->floor << format->time_shift;
     visit->thread_mask = above | bit_range(format->thread_shift, format->time_shift);
@@ -90,7 +91,7 @@ static ALWAYS_INLINE bool may_replace(struct visit *visit, stamp earlier, stamp 
         return true;
     bool is_before = is_plainly_before(visit, earlier, own) ||
                      !((earlier ^ visit->stamp) & visit->thread_mask) ||
-                     (!visit->only_records && is_known(visit, earlier));
+                     (visit->has_clocks && is_known(visit, earlier));
     return is_before && (!visit->scope || covers(visit, earlier, visit->plane));
 }
 
@@ -237,6 +238,7 @@ static void replay_log(const struct issue *cause, struct block *block)
         begin_visit(&visit, &issue, read->object, block, ACCESS_READ);
         choose_plane(&visit, SCOPE_NONE);
         visit.only_records = true;
+        visit.has_clocks = false;
         visit.warp_span = 0; /* the warp may have met since */
         visit_each_lane(&visit, &reach, first_stamp(&issue, CHANNEL_THREAD, read->time), NULL);
         visit.history->has_logged_read = false;
@@ -324,6 +326,7 @@ void observe_range(const struct async *async, const struct range *range, enum ac
     begin_visit(&visit, issue, range->object, range->owner, access);
     choose_plane(&visit, access == ACCESS_UPDATE ? SCOPE_SYS : SCOPE_NONE);
     visit.async = async;
+    visit.has_clocks = true;
     visit.lane = issue->lanes ? first_lane(issue->lanes) : 0;
     visit.stamp = stamp_of(&launch->stamps, async->moment, site_of(launch, issue->step));
     visit.warp_span = 0;

@@ -145,6 +145,12 @@ void require_set(const struct issue *issue, uint32_t slot, uint32_t words, uint3
     }
 }
 
+void report_unset_address(const struct issue *issue, const struct slots *slots)
+{
+    require_set(issue, slots->terms[0], slots->is_narrow ? 1 : 2, issue->lanes, UINT32_MAX,
+                USE_ADDRESS);
+}
+
 uint32_t observe_unset_guard(struct issue *issue, uint32_t lanes, uint32_t active)
 {
     const struct step *step = issue->step;

@@ -12,7 +12,7 @@ struct visit {
     struct page_use use;
     struct block *owner;
     struct history *history;
-    bool takes_locks;
+    bool takes_locks, has_clocks;
     bool is_logged, only_records; /* a read that is to be recorded later, and one that now is */
     enum plane plane;             /* the first of those that record it */
     enum access access;

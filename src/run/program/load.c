@@ -10,7 +10,8 @@ static void refuse_narrow_addresses(struct unit *unit, const struct module *modu
     }
 }
 
-bool check_to_run(struct unit *unit, const struct check_options *options, struct linked_module *linked)
+bool check_to_run(struct unit *unit, const struct check_options *options,
+                  struct linked_module *linked)
 {
     const struct rule_settings *asked = unit->diagnostics.settings;
     struct rule_settings *quiet = arena_copy(&unit->arena, asked, sizeof *asked);

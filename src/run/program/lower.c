@@ -3,6 +3,13 @@
 #include "run/steps/behaviours.h"
 #include "run/steps/values.h"
 
+/* A global address is its own generic one. */
+static bool converts_to_itself(const struct decoded *decoded)
+{
+    return (decoded->action == ACTION_to_generic || decoded->action == ACTION_from_generic) &&
+           !window_of(decoded->signature->spaces[0]);
+}
+
 static void decode_all(struct lowering *lowering)
 {
     const struct function *function = lowering->function;
@@ -15,6 +22,8 @@ static void decode_all(struct lowering *lowering)
             continue;
         struct decoded *decoded = arena_alloc(arena, sizeof *decoded);
         decode(arena, &lowering->routine->unit->names, function, &statement->instruction, decoded);
+        if (converts_to_itself(decoded))
+            decoded->action = ACTION_move;
         struct behaviour behaviour = behaviour_of(decoded);
         lowering->instructions[lowering->instruction_count++] = (struct lowered_instruction){
             .decoded = decoded,
@@ -71,6 +80,20 @@ static const char *prepare(struct lowering *lowering, const struct behaviour *be
     return behaviour->prepare ? behaviour->prepare(&lowering->program->arena, step) : NULL;
 }
 
+/* mov of a special register or an address: the step that makes the value can put it in place. */
+static bool fold_move(struct lowering *lowering, const struct step *step)
+{
+    struct step *last =
+        lowering->steps.count ? &lowering->steps.items[lowering->steps.count - 1] : NULL;
+    const struct decoded *decoded = step->decoded;
+    if (decoded->action != ACTION_move || step->input_count != 1 || step->output_count != 1 ||
+        decoded->inputs->is_inverted || !last || last->decoded != decoded ||
+        last->out[0] != step->in[0])
+        return false;
+    last->out[0] = step->out[0];
+    return true;
+}
+
 static void lower_instruction(struct lowering *lowering, uint32_t index)
 {
     const struct lowered_instruction *instruction = &lowering->instructions[index];
@@ -93,7 +116,8 @@ static void lower_instruction(struct lowering *lowering, uint32_t index)
         step.perform = refuse_step;
         step.plan = why;
     }
-    *VECTOR_PUSH(lowering->program->job, lowering->steps) = step;
+    if (why || !fold_move(lowering, &step))
+        *VECTOR_PUSH(lowering->program->job, lowering->steps) = step;
     if (!why && step.kind != STEP_CONTROL)
         widen_results(lowering, &step);
     release_slots(lowering, index);

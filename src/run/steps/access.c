@@ -1,5 +1,5 @@
 /* ld and st, and what fills or drops a range of memory. */
-#include "run/machine/masks.h"
+#include "run/machine/hint.h"
 #include "run/machine/registers.h"
 #include "run/machine/stripe.h"
 #include "run/observe/order.h"
@@ -9,6 +9,7 @@
 struct access_plan {
     const struct argument *address, *value;
     bool is_strong;
+    uint32_t slot; /* of the value's first term */
     uint32_t parameter_offset;
 };
 
@@ -64,18 +65,56 @@ static void load(struct issue *issue)
     }
 }
 
+static ALWAYS_INLINE void gather_words(const struct reach *reach, const uint8_t *memory,
+                                       struct lanes *words)
+{
+    if (reach->is_dense && reach->lanes == ALL_LANES)
+        memcpy(words, memory + reach->offsets.lane[0], sizeof *words);
+    else
+        EACH_LANE (i)
+            memcpy(&words->lane[i], memory + reach->offsets.lane[i], sizeof(uint32_t));
+}
+
+/* The commonest load of all: one weak word. */
+VECTORIZED(load_word, (struct issue * issue), (issue))
+{
+    const struct access_plan *plan = issue->step->plan;
+    struct addresses addresses = addresses_of(issue, plan->address);
+    struct reach reach;
+    _Alignas(64) struct lanes words;
+    bool is_plain = follow_hint(issue, &addresses, &reach);
+    if (is_plain && reach.set) {
+        gather_words(&reach, reach.set, &words);
+        is_plain = !(lanes_other_than(&words, UINT32_MAX) & reach.lanes);
+    }
+    if (!is_plain) {
+        load(issue);
+        return;
+    }
+    gather_words(&reach, reach.bytes, &words);
+    blend_lanes(slot_at(issue, plan->slot), &words, reach.lanes);
+    if (issue->step->is_poll)
+        add_loaded_poll(issue, &reach, plan->value, false);
+    if (!issue->worker->sanitizes)
+        return;
+    issue->frame->unset[plan->slot] &= ~reach.lanes;
+    observe_lanes(issue, &reach, ACCESS_READ, NULL);
+}
+
 /* A kernel's parameter at a fixed offset is the same in every thread. */
-static void load_parameter(struct issue *issue)
+VECTORIZED(load_parameter, (struct issue * issue), (issue))
 {
     const struct access_plan *plan = issue->step->plan;
     const uint8_t *bytes = issue->worker->launch->parameter_bytes + plan->parameter_offset;
     enum type type = plan->value->terms->type;
     uint32_t size = type_bits(type) / 8;
     uint64_t sign = type_class(type) == CLASS_SIGNED ? UINT64_C(1) << (type_bits(type) - 1) : 0;
+    uint64_t mask = UINT64_MAX >> (64 - type_bits(type));
     for (uint32_t i = 0; i < plan->value->count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, bytes + i * size, size);
-        write_uniform(issue, plan->value, i, (bits ^ sign) - sign);
+        uint64_t bits;
+        memcpy(&bits, bytes + i * size, sizeof bits);
+        fill_words(issue, slots_of(issue->step, plan->value)->terms[i], words_of(type),
+                   ((bits & mask) ^ sign) - sign);
     }
 }
 
@@ -107,6 +146,20 @@ static void store(struct issue *issue)
     struct reach reach;
     while (next_reach(issue, &addresses, &reach))
         store_reach(issue, plan, &reach, data);
+}
+
+VECTORIZED(store_word, (struct issue * issue), (issue))
+{
+    const struct access_plan *plan = issue->step->plan;
+    struct addresses addresses = addresses_of(issue, plan->address);
+    const struct lanes *words = slot_at(issue, plan->slot);
+    struct reach reach;
+    if (!follow_hint(issue, &addresses, &reach))
+        store(issue);
+    else if (issue->worker->sanitizes || !reach.is_dense || reach.lanes != ALL_LANES)
+        store_reach(issue, plan, &reach, (const uint8_t *)words);
+    else
+        memcpy(reach.bytes + reach.offsets.lane[0], words, sizeof *words);
 }
 
 /* A 256-bit store leaves the elements that are sinks alone. */
@@ -165,8 +218,11 @@ static const char *prepare_access(struct arena *arena, struct step *step)
     if (!plan->address->size || plan->address->size > MAX_ACCESS_BYTES ||
         plan->address->size != plan->value->count * type_bits(plan->value->terms->type) / 8)
         return "its operand does not have the size of its type";
+    plan->slot = slots_of(step, plan->value)->terms[0];
+    if (plan->value->count == 1 && plan->address->size == 4 && !plan->is_strong)
+        step->perform = is_load ? BEST(load_word) : BEST(store_word);
     if (is_load && plan_parameter(step, plan))
-        step->perform = load_parameter;
+        step->perform = BEST(load_parameter);
     for (uint32_t i = 0; !is_load && i < plan->value->count; i++)
         if (plan->value->terms[i].kind == TERM_SINK)
             step->perform = store_with_gaps;

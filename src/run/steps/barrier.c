@@ -181,11 +181,17 @@ static void check_warps(const struct issue *issue, const struct named_barrier *b
     }
 }
 
+static uint32_t operand_value(const struct issue *issue, const struct argument *argument)
+{
+    if (argument->terms->kind == TERM_LITERAL)
+        return (uint32_t)argument->terms->bits;
+    return (uint32_t)steering_value(issue, argument, 0, first_lane(issue->lanes));
+}
+
 static uint32_t expected_count(const struct issue *issue)
 {
     const struct argument *count = plan_of(issue->step)->count;
-    uint32_t expected =
-        count ? (uint32_t)steering_value(issue, count, 0, first_lane(issue->lanes)) : 0;
+    uint32_t expected = count ? operand_value(issue, count) : 0;
     return expected == issue->worker->launch->warps * WARP_SIZE ? 0 : expected;
 }
 
@@ -243,7 +249,7 @@ static void arrive(struct issue *issue)
     const struct barrier_plan *plan = plan_of(issue->step);
     struct warp *warp = issue->warp;
     struct block *block = warp->block;
-    uint32_t number = (uint32_t)steering_value(issue, plan->number, 0, first_lane(issue->lanes));
+    uint32_t number = operand_value(issue, plan->number);
     if (!are_operands_valid(issue, number))
         return;
     if (plan->number->terms->kind != TERM_LITERAL) {

@@ -8,8 +8,9 @@
 #define BEHAVIOUR_LIST(X)                                                                          \
     X(access)                                                                                      \
     X(atomic)                                                                                      \
-    X(space) X(control) X(call) X(stack) X(warp) X(barrier) X(cluster) X(copy) X(remote)           \
-        X(mbarrier) X(tensor)
+    X(space)                                                                                       \
+    X(control) X(call) X(stack) X(warp) X(barrier) X(cluster) X(copy) X(remote) X(mbarrier)        \
+        X(tensor)
 
 #define X(family) struct behaviour family##_behaviour(const struct decoded *decoded);
 BEHAVIOUR_LIST(X)

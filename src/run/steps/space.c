@@ -42,9 +42,8 @@ static void convert_address(struct issue *issue)
     uint32_t window = (uint32_t)(window_of(space_named(issue)) >> 32);
     if (issue->step->decoded->action == ACTION_from_generic)
         window = -window;
-    if (window)
-        EACH_LANE (i)
-            value[1].lane[i] += window;
+    EACH_LANE (i)
+        value[1].lane[i] += window;
     write_result(issue, value);
 }
 
