@@ -46,6 +46,7 @@ include src/cli/local.mk
 include src/lsp/local.mk
 include testsuite/local.mk
 include testsuite/sem/local.mk
+include testsuite/tensor/local.mk
 include testsuite/differential/local.mk
 include testsuite/failure/local.mk
 include testsuite/fuzz/local.mk

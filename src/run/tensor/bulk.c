@@ -1,5 +1,6 @@
 #include "run/tensor/bulk.h"
 
+#include "run/observe/unset.h"
 #include "run/steps/mbarrier.h"
 #include "run/tensor/handlers.h"
 #include "run/tensor/state.h"
@@ -115,7 +116,7 @@ static void deliver_set_bits(const struct transfer *transfer, const struct range
 {
     const struct issue *issue = transfer->issue;
     if (!to->owner && !(is_all_set(set, to->size) && (!combines || is_all_set(to->set, to->size))))
-        report_unset(issue, 1u << transfer->lane, loaded_here(issue), "is stored to global memory");
+        report_unset(issue, 1u << transfer->lane, loaded_here(issue), USE_STORED);
     if (!to->set)
         return;
     if (!to->owner || (!set && !combines))

@@ -1,15 +1,8 @@
 #include "run/tensor/unset_cells.h"
 
 #include "run/machine/registers.h"
+#include "run/observe/unset.h"
 #include "sem/matrix/fragments.h"
-
-static struct unset_origin origin_of_slot(const struct issue *issue, uint32_t slot)
-{
-    struct unset_origin origin = issue->frame->origins[slot];
-    if (!origin.step && !origin.routine)
-        origin = (struct unset_origin){.routine = issue->frame->routine, .slot = slot};
-    return origin;
-}
 
 uint8_t unset_rows(const struct issue *issue, uint32_t slot, uint32_t lanes,
                    struct unset_origin *origin)
@@ -18,17 +11,17 @@ uint8_t unset_rows(const struct issue *issue, uint32_t slot, uint32_t lanes,
     EACH_LANE_OF (lane, issue->frame->unset[slot] & lanes)
         rows |= (uint8_t)(1 << lane / QUAD);
     if (rows)
-        *origin = origin_of_slot(issue, slot);
+        *origin = origin_of(issue->frame, slot);
     return rows;
 }
 
 struct lanes unset_word(const struct issue *issue, uint32_t slot, struct unset_origin *origin)
 {
     struct lanes bits = {0};
-    EACH_LANE_OF (lane, issue->frame->unset[slot])
-        bits.lane[lane] = unset_bits_of(issue->frame, slot, lane);
-    if (issue->frame->unset[slot])
-        *origin = origin_of_slot(issue, slot);
+    if (issue->frame->unset[slot]) {
+        get_unset_bits(issue->frame, slot, &bits);
+        *origin = origin_of(issue->frame, slot);
+    }
     return bits;
 }
 
@@ -42,7 +35,7 @@ uint64_t unset_cells(const struct issue *issue, const uint32_t *slots, enum type
         EACH_LANE_OF (lane, issue->frame->unset[slot]) {
             cells |= (uint64_t)((unset_bits_of(issue->frame, slot, lane) & bits) != 0)
                      << (2 * lane + i);
-            *origin = origin_of_slot(issue, slot);
+            *origin = origin_of(issue->frame, slot);
         }
     }
     return cells;

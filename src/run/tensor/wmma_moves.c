@@ -1,4 +1,5 @@
 /* wmma.load and wmma.store. */
+#include "run/observe/unset.h"
 #include "run/tensor/handlers.h"
 #include "run/tensor/unset_cells.h"
 #include "sem/matrix/wmma.h"
@@ -120,7 +121,7 @@ static void store_set_bits(const struct issue *issue, const struct lines *lines)
     struct unset_origin origin;
     uint32_t lanes = unset_lanes(issue, role_at(issue, ROLE_value), &origin);
     if (lanes && !lines->whole.owner)
-        report_unset(issue, lanes, origin, "is stored to global memory");
+        report_unset(issue, lanes, origin, USE_STORED);
     else if (lanes)
         for (uint32_t i = 0; i < plan->count; i++)
             words[i] = unset_word(issue, plan->slots[i], &origin);
