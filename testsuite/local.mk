@@ -14,6 +14,7 @@ TESTS += \
 	testsuite/scripts/baseline.sh \
 	testsuite/scripts/completion.sh \
 	testsuite/scripts/example-autotools.sh \
+	testsuite/scripts/example-tma.sh \
 	testsuite/scripts/examples.sh \
 	testsuite/scripts/gcc-offload.sh \
 	testsuite/scripts/install.sh \

@@ -105,7 +105,8 @@ static void faults_of_copies(void)
         {LOAD_ARRAY ".multicast::cluster [%shared], [%global], 256, [%mbarrier], <1|3>" LOADED,
          "mask 0x3"},
         {"@%leader cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.ignore_oob "
-         "[%shared], [%global], 256, 0, <0|4>, [%mbarrier]" LOADED,
+         "[%shared], [%global], 256, 0, <0|4>, [%mbarrier]" LOADED
+         "ld.shared.b32 %r0, [%shared+252];",
          "[unset-memory]"},
         {LOAD_TILE " [%shared], [%map, {0, 0}], [%mbarrier];\n" EXPECT
                    "@%leader ld.shared.u32 %t0, [%shared+<256|252>];\n" RIG_WAIT,

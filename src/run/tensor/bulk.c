@@ -4,6 +4,7 @@
 #include "run/steps/mbarrier.h"
 #include "run/tensor/handlers.h"
 #include "run/tensor/state.h"
+#include "sem/matrix/swizzle.h"
 
 #include <string.h>
 
@@ -111,12 +112,34 @@ static void combine_elements(const struct range *to, const uint8_t *bytes,
                      : combine_64)(to->bytes + at, bytes + at, reduction);
 }
 
+static bool has_unset_chunk(const uint8_t *set, uint64_t size)
+{
+    static const uint8_t none[CHUNK_BYTES];
+    for (uint64_t at = 0; at + CHUNK_BYTES <= size; at += CHUNK_BYTES)
+        if (!memcmp(set + at, none, CHUNK_BYTES))
+            return true;
+    return false;
+}
+
+/* A copy without a type may be of structs, which have padding. */
+static void report_leaving(const struct transfer *transfer, const uint8_t *set, uint64_t size)
+{
+    const struct issue *issue = transfer->issue;
+    if (issue->step->decoded->action != ACTION_bulk_copy || has_unset_chunk(set, size)) {
+        report_unset(issue, 1u << transfer->lane, loaded_here(issue), USE_STORED);
+        return;
+    }
+    struct finding *finding = found(issue, RULE_UNSET_PADDING, 1u << transfer->lane, NULL);
+    if (finding)
+        say(finding, "%s copies data to global memory of which a part was never set",
+            lane_text(issue, transfer->lane));
+}
+
 static void deliver_set_bits(const struct transfer *transfer, const struct range *to,
                              const uint8_t *set, bool combines)
 {
-    const struct issue *issue = transfer->issue;
     if (!to->owner && !(is_all_set(set, to->size) && (!combines || is_all_set(to->set, to->size))))
-        report_unset(issue, 1u << transfer->lane, loaded_here(issue), USE_STORED);
+        report_leaving(transfer, set, to->size);
     if (!to->set)
         return;
     if (!to->owner || (!set && !combines))
