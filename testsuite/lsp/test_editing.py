@@ -100,7 +100,7 @@ class InStrings(Session):
         self.start(self.CUDA, "cuda")
         found = self.client.ask("hover", "mad.l^o")
         self.assertEqual(self.client.slice(found["range"]), "mad.lo.s32")
-        self.assertRegex(found["contents"]["value"], r"^mad\.lo\.s32 ")
+        self.assertRegex(found["contents"]["value"], r"\nmad\.lo\.s32 ")
         self.assertIn("special register of type .u32", self.hover("%%lane^id"))
         for where in "x.m^ad", "m^ov %%rax":
             self.assertIsNone(self.client.ask("hover", where))
@@ -125,7 +125,7 @@ class InStrings(Session):
             ("llvm", '%y = call float asm "ex2.approx.f32 $0, $1;", "=f,f"(float %x)'),
         ):
             self.start(text, language)
-            self.assertRegex(self.hover("e^x2"), r"^ex2\.approx\.f32 ")
+            self.assertRegex(self.hover("e^x2"), r"\nex2\.approx\.f32 ")
             self.assertIn("ftz", self.completions("approx.^f32"))
 
 
