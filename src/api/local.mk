@@ -3,9 +3,13 @@ libcore_la_SOURCES += \
 	src/api/doubt.c src/api/doubt.h \
 	src/api/fingerprint.c src/api/fingerprint.h \
 	src/api/fix.c src/api/fix.h \
+	src/api/launch.c \
+	src/api/launch_settings.c src/api/launch_settings.h \
+	src/api/module.c src/api/module.h \
 	src/api/printable.c src/api/printable.h \
 	src/api/ptxkit.c \
 	src/api/render.c src/api/render.h \
+	src/api/result.c src/api/result.h \
 	src/api/settings.c src/api/settings.h
 
 include_HEADERS = src/api/ptxkit.h
@@ -26,7 +30,7 @@ libptxkit_a_SOURCES =
 libptxkit_a_LIBADD = src/api/libptxkit.o
 endif
 src/api/libptxkit.o: libcore.la
-	$(AM_V_CCLD)$(CC) -r -nostdlib $(PRELINK_FLAGS) -Wl,-u,ptxkit_check -o $@.all \
+	$(AM_V_CCLD)$(CC) -r -nostdlib $(PRELINK_FLAGS) -Wl,-u,ptxkit_check,-u,ptxkit_load -o $@.all \
 		$(LIBTOOL_OBJDIR)/libcore.a && \
 		$(OBJCOPY) --wildcard --keep-global-symbol='ptxkit_*' $@.all $@ && rm $@.all
 CLEANFILES += src/api/libptxkit.o

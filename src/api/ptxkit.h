@@ -1,4 +1,4 @@
-/* libptxkit: check, format and normalize PTX that is in memory. See libptxkit(3).
+/* libptxkit: check, format, normalize and run PTX that is in memory. See libptxkit(3).
  *
  * Any number of threads may call it at once, and may read one result together. It needs no
  * set-up, opens no file, and never prints or exits. */
@@ -13,11 +13,12 @@ extern "C" {
 
 typedef struct ptxkit_result ptxkit_result;
 typedef struct ptxkit_diagnostic ptxkit_diagnostic;
+typedef struct ptxkit_module ptxkit_module;
 
 /* The values are the command's exit codes. */
 typedef enum ptxkit_status {
     PTXKIT_OK = 0,     /* no errors; there may be warnings */
-    PTXKIT_ERRORS = 1, /* errors in the input */
+    PTXKIT_ERRORS = 1, /* errors in the input, or a fault in a launch */
     PTXKIT_FAILED = 2  /* a wrong option, a limit or no memory: the log says which */
 } ptxkit_status;
 
@@ -52,7 +53,8 @@ ptxkit_status ptxkit_result_status(const ptxkit_result *result);
 const char *ptxkit_result_log(const ptxkit_result *result);
 
 /* The formatted or normalized text, with a NUL after it; null unless the status is PTXKIT_OK,
- * and after a check. `length` may be null. */
+ * and after a check or a load. After a launch that started, what the kernel printed. `length` may
+ * be null. */
 const char *ptxkit_result_output(const ptxkit_result *result, size_t *length);
 
 /* The errors and warnings in source order, from index 0; null past the last. */
@@ -73,6 +75,45 @@ size_t ptxkit_diagnostic_length(const ptxkit_diagnostic *diagnostic);
 
 /* Related places, such as a declaration, from index 0; null past the last. */
 const ptxkit_diagnostic *ptxkit_diagnostic_note(const ptxkit_diagnostic *diagnostic, size_t index);
+
+/* Checks a module and makes it ready to run on the CPU. The options hold for all its launches:
+ * "-w" turns the sanitizer off. `*module` is null unless the status is PTXKIT_OK. */
+ptxkit_result *ptxkit_load(const char *name, const char *text, size_t length,
+                           const char *const *options, ptxkit_module **module);
+void ptxkit_module_free(ptxkit_module *module);
+
+/* The kernels' names, from index 0; null past the last. */
+const char *ptxkit_module_kernel(const ptxkit_module *module, size_t index);
+
+/* The type of a kernel's parameter, such as ".f32", from index 0; null past the last. `size`, which
+ * may be null, gets its bytes. Here and below, a null `kernel` is the module's only one. */
+const char *ptxkit_module_parameter(const ptxkit_module *module, const char *kernel, size_t index,
+                                    size_t *size);
+
+/* Sizes in x, y and z. Three zeros take the default, and any other zero is 1. */
+typedef struct ptxkit_shape {
+    unsigned grid[3];    /* in blocks; by default one block or one cluster */
+    unsigned block[3];   /* by default .reqntid */
+    unsigned cluster[3]; /* by default .reqnctapercluster */
+    unsigned shared;     /* bytes of dynamic shared memory */
+} ptxkit_shape;
+
+typedef enum ptxkit_passing {
+    PTXKIT_VALUE = 0,           /* the bytes are the parameter */
+    PTXKIT_BUFFER = 1,          /* the parameter points to the bytes, which change in place */
+    PTXKIT_READ_ONLY_BUFFER = 2 /* likewise, but a store to them is a fault */
+} ptxkit_passing;
+
+typedef struct ptxkit_argument {
+    ptxkit_passing passing;
+    const void *data;
+    size_t size;
+} ptxkit_argument;
+
+/* Runs a kernel to its end. It can reach the buffers and the module's variables, and no other
+ * memory. Launches of one module take turns. */
+ptxkit_result *ptxkit_launch(ptxkit_module *module, const char *kernel, const ptxkit_shape *shape,
+                             const ptxkit_argument *arguments, size_t argument_count);
 
 #ifdef __cplusplus
 }

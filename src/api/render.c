@@ -263,6 +263,13 @@ static void put_omitted(const struct renderer *renderer, uint32_t count, const c
                   plural(count));
 }
 
+void render_diagnostic(struct unit *unit, const struct diagnostic *diagnostic, bool color,
+                       struct buffer *out)
+{
+    struct renderer renderer = {.unit = unit, .source = &unit->source, .out = out, .color = color};
+    put_diagnostic(&renderer, diagnostic);
+}
+
 void render_diagnostics(struct unit *unit, bool color, struct buffer *out)
 {
     struct renderer renderer = {.unit = unit, .source = &unit->source, .out = out, .color = color};

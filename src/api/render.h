@@ -7,6 +7,9 @@
 /* Every shown diagnostic in source order, and a count of those past the cap. */
 void render_diagnostics(struct unit *unit, bool color, struct buffer *out);
 
+void render_diagnostic(struct unit *unit, const struct diagnostic *diagnostic, bool color,
+                       struct buffer *out);
+
 /* Like source_position, but a byte order mark takes no column. */
 struct position shown_position(struct source *source, uint32_t offset);
 

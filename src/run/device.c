@@ -202,3 +202,28 @@ void object_mark_set(struct object *object, uint64_t offset, uint64_t size)
         memset(object->set + offset, 0xff, size);
     }
 }
+
+static bool is_all_set(const struct object *object, uint64_t offset, uint64_t size)
+{
+    const uint8_t *set = object->set;
+    return !set || !size ||
+           (set[offset] == 0xff && !memcmp(set + offset, set + offset + 1, size - 1));
+}
+
+bool object_copy_set(struct object *to, uint64_t to_offset, const struct object *from,
+                     uint64_t from_offset, uint64_t size)
+{
+    /* The host may write its own memory unseen, so all of that counts as set. */
+    if (!to->owns_bytes || is_all_set(from, from_offset, size)) {
+        object_mark_set(to, to_offset, size);
+        return true;
+    }
+    if (!to->set) {
+        to->set = zero_bytes(to->size);
+        if (!to->set)
+            return false;
+        memset(to->set, 0xff, to->size);
+    }
+    memmove(to->set + to_offset, from->set + from_offset, size);
+    return true;
+}

@@ -19,6 +19,7 @@ struct object {
     _Atomic bool is_freed;           /* by a kernel; its bytes last until the launch ends */
     const char *name;                /* for messages: "argument 2", "'tile'" */
     struct history *_Atomic history; /* the race observer's, during a launch */
+    uintptr_t tag;                   /* for whoever made it */
 };
 
 /* One launch at a time may use a device, and nothing else meanwhile. */
@@ -60,5 +61,9 @@ static inline bool object_holds(const struct object *object, uint64_t address, u
 
 /* Call it after writing to an object's bytes. */
 void object_mark_set(struct object *object, uint64_t offset, uint64_t size);
+
+/* Call it after copying bytes between objects. False when memory runs out. */
+bool object_copy_set(struct object *to, uint64_t to_offset, const struct object *from,
+                     uint64_t from_offset, uint64_t size);
 
 #endif

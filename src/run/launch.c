@@ -133,6 +133,8 @@ struct launch_result launch_kernel(struct program *program, const struct launch_
                             .request = request,
                             .layout = lowered_layout_of(program, request->kernel),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (request->repeats_findings)
+        map_clear(&program->reported);
     program->scratch.job = program->job;
     arena_reset(&program->scratch);
     set_up(&launch, &program->scratch);

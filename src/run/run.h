@@ -81,6 +81,7 @@ struct launch_request {
     const uint8_t *parameters;         /* kernel->parameter_bytes of them */
     const struct rule_settings *rules; /* no_warnings turns the sanitizer off */
     bool is_cooperative;               /* every block may wait for every other */
+    bool repeats_findings;             /* report those of earlier launches again */
     unsigned threads;                  /* of the host; 0 is 1 */
     uint64_t schedule;                 /* other than 0, a seed that shuffles the warps */
     struct run_limits limits;
