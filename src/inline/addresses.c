@@ -26,8 +26,10 @@ static bool check_address(struct trial *trial, const struct instruction *instruc
 {
     const struct signature *signature = instruction->signature;
     const struct asm_operand *base = base_of(trial, instruction, index);
+    enum pointer_origin least =
+        trial->neighbours->file->has_offsets_in_pointers ? POINTER_TO_OBJECT : POINTER_PARAMETER;
     enum space space = signature->operands[index].space;
-    if (!base || !base->evidence.is_generic || base->is_output ||
+    if (!base || base->evidence.origin < least || base->is_output ||
         (space != SPACE_shared && space != SPACE_local && space != SPACE_const))
         return true;
     struct diagnostic *diagnostic =

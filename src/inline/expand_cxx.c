@@ -129,6 +129,8 @@ uint32_t expand_cxx(struct expander *expander, uint32_t at)
 {
     if (expander->text[at] != '%')
         return copy_byte(expander, at);
-    return expander->statement->operand_count ? expand_with_operands(expander, at)
-                                              : expand_without_operands(expander, at);
+    const struct asm_statement *statement = expander->statement;
+    return statement->operand_count || statement->has_unknown_operands
+               ? expand_with_operands(expander, at)
+               : expand_without_operands(expander, at);
 }

@@ -60,7 +60,8 @@ void count_skipped(struct driver *driver, struct skip skip)
     *VECTOR_PUSH(driver->unit->job, driver->file->skips) = skip;
 }
 
-/* A statement in a macro needs to be checked either where it stands or where it is used. */
+/* A statement in a macro needs to be checked either where it stands or where it is used. It
+ * counts once, however many uses there are. */
 void report_skips(struct driver *driver)
 {
     const struct skip *skips = driver->file->skips.items;
@@ -73,7 +74,7 @@ void report_skips(struct driver *driver)
         struct skip skip = skips[i];
         uint32_t fate = map_get(&driver->fates, skip.keyword.begin);
         if (fate & (skip.macro_use.end ? CHECKED_AS_WRITTEN : EXPANDED) ||
-            (*map_slot(&counted, (uint64_t)skip.keyword.begin << 32 | skip.macro_use.begin))++)
+            (*map_slot(&counted, skip.keyword.begin))++)
             continue;
         driver->counts.skipped++;
         report(driver->unit, RULE_ASM_SKIPPED, skip.macro_use.end ? skip.macro_use : skip.keyword,

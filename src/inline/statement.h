@@ -108,8 +108,9 @@ struct host_file {
     VECTOR(struct skip) skips;
     /* Names that PTX may use although no statement here is seen to declare them, by stem. */
     struct map outside_names;
-    bool may_hide_braces; /* a skipped statement opens or closes one */
-    size_t work_left;     /* macros and variables could otherwise multiply the text without bound */
+    bool may_hide_braces;         /* a skipped statement opens or closes one */
+    bool has_offsets_in_pointers; /* it makes a C++ pointer of a .shared address */
+    size_t work_left; /* macros and variables could otherwise multiply the text without bound */
 };
 
 /* False once the file's allowance is used up. */

@@ -49,7 +49,8 @@ struct finding {
     const struct diagnostic *original;
     struct span span;              /* in the host file */
     const struct operand *operand; /* the named one that it points at, or null */
-    uint32_t number;               /* of the asm operand that it is about, or NO_INDEX */
+    bool is_in_call;
+    uint32_t number; /* of the asm operand that it is about, or NO_INDEX */
 };
 
 static const struct asm_operand *asm_operand_of(const struct finding *finding)
@@ -215,8 +216,9 @@ static void translate_undeclared(const struct finding *finding)
                  : is_cxx                              ? "list the operands after a ':'"
                  : trial->statement->form == FORM_RUST ? "an operand is written like {0}"
                                                        : "an operand is written like $0");
-    } else if (is_declared_elsewhere(trial, name, length)) {
-        return;
+    } else if (is_declared_elsewhere(trial, name, length) ||
+               (finding->is_in_call && *name != '%')) {
+        return; /* any header can declare a function, and OptiX declares its own */
     } else if (is_compilers_register(trial->ptx,
                                      name_from_text(&trial->ptx->names, name, length))) {
         add_help(draft,
@@ -334,11 +336,16 @@ void translate_findings(struct trial *trial)
     for (uint32_t i = 0; i < all->shown.count; i++) {
         const struct diagnostic *original = all->shown.items[i];
         const struct place *place = place_at(&trial->fragment, original->span.begin);
-        struct finding finding = {trial, original, trial_span(trial, original->span), NULL,
-                                  place->kind == PLACE_BINDING ? place->operand : NO_INDEX};
+        struct finding finding = {.trial = trial,
+                                  .original = original,
+                                  .span = trial_span(trial, original->span),
+                                  .number =
+                                      place->kind == PLACE_BINDING ? place->operand : NO_INDEX};
         uint32_t leaf = map_get(&leaves, original->span.begin);
         if (leaf) {
             finding.operand = trial->leaves.items[leaf - 1].operand;
+            uint32_t mnemonic = trial->leaves.items[leaf - 1].instruction->mnemonic;
+            finding.is_in_call = !strncmp(atom_at(&trial->ptx->names, mnemonic)->text, "call", 4);
             finding.number = operand_number(trial, finding.operand);
         }
         if (original->severity == SEVERITY_ERROR)

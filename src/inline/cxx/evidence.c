@@ -100,16 +100,22 @@ static struct lexeme_range initializer_of(const struct cxx_variable *variable)
     return range;
 }
 
-/* An array, a parameter, or a pointer that starts as the address of something or as another. */
-static bool is_generic(const struct neighbourhood *around, const struct cxx_variable *variable)
+/* A pointer that starts as another has that one's origin. */
+static enum pointer_origin origin_of(const struct neighbourhood *around,
+                                     const struct cxx_variable *variable, bool follows_variable)
 {
+    if (!variable->name || !variable->type.stars)
+        return POINTER_UNKNOWN;
     struct lexeme_range value = initializer_of(variable);
-    if (variable->is_parameter || variable->after > variable->name + 1)
-        return true;
-    if (value.begin == value.end || value.begin->mark == '&')
-        return value.begin < value.end;
+    if (variable->is_parameter)
+        return POINTER_PARAMETER;
+    if (variable->after > variable->name + 1 ||
+        (value.begin < value.end && value.begin->mark == '&'))
+        return POINTER_TO_OBJECT;
+    if (value.begin == value.end || !follows_variable)
+        return POINTER_UNKNOWN;
     struct cxx_variable other = find_cxx_variable(around, value.begin);
-    return other.name && other.type.stars && (other.is_parameter || other.after > other.name + 1);
+    return origin_of(around, &other, false);
 }
 
 static struct evidence from_variable(const struct neighbourhood *around, struct lexeme_range range,
@@ -130,7 +136,7 @@ static struct evidence from_variable(const struct neighbourhood *around, struct 
     bool is_local =
         (is_mark(type.first - 1, ";{}") || is_word(type.first - 2, "for")) && !type.is_constant;
     evidence.is_variable = (variable.is_parameter || is_local) && !type.is_reference && !type.stars;
-    evidence.is_generic = type.stars && is_generic(around, &variable);
+    evidence.origin = origin_of(around, &variable, true);
     return evidence;
 }
 
@@ -142,7 +148,7 @@ static struct evidence from_expression(const struct neighbourhood *around,
     if (rest.begin == rest.end && first->kind == LEXEME_NUMBER)
         return (struct evidence){.type = type_of_number(first), .value = first};
     if (first->mark == '&' && is_postfix(rest))
-        return (struct evidence){.type = pointer, .is_generic = true};
+        return (struct evidence){.type = pointer, .origin = POINTER_TO_OBJECT};
     if (first->kind == LEXEME_WORD && adds_offset(rest)) {
         struct evidence evidence =
             from_variable(around, (struct lexeme_range){first, first + 1}, 0);
@@ -162,8 +168,8 @@ static bool is_access(const struct lexeme *name, bool is_pointer)
 {
     if (is_mark(name - 1, "&.>"))
         return false;
-    bool is_dereferenced =
-        name[-1].mark == '*' && (is_word(name - 2, "return else") || (name[-2].mark && !is_mark(name - 2, ")]")));
+    bool is_dereferenced = name[-1].mark == '*' && (is_word(name - 2, "return else") ||
+                                                    (name[-2].mark && !is_mark(name - 2, ")]")));
     return !is_pointer || is_dereferenced || name[1].mark == '[' ||
            (name[1].mark == '-' && name[2].mark == '>');
 }

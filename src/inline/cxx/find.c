@@ -191,6 +191,9 @@ static const struct lexeme *visit_word(struct finder *finder, const struct lexem
         return visit_use(finder, word, macro);
     else if (word[1].mark == '[')
         note_string(finder, word);
+    else if (is_word(word, "__cvta_generic_to_shared"))
+        finder->file->has_offsets_in_pointers |=
+            word[-2].mark == '*' || (word[-2].mark == '>' && word[-3].mark == '*');
     note_own_type(&finder->own_types, word);
     finder->state.attributes |= attributes_of(finder, word);
     if (finder->state.attributes & HAS_SYMBOL && !finder->state.parentheses)

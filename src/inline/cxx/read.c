@@ -17,7 +17,7 @@ struct reader {
     struct mapped_text scratch;
     struct choice choice;
     enum skip_reason reason;
-    bool has_address; /* in the template */
+    bool has_address, converts_address; /* in the template */
 };
 
 static bool give_up(struct reader *reader, enum skip_reason reason)
@@ -135,6 +135,8 @@ static bool read_operand(struct reader *reader, bool is_output)
     else if (operand.letter == 'C')
         operand.pasted = text_of_array(reader, expression);
     operand.evidence.value = NULL;
+    if (is_output && operand.evidence.type.class == CXX_POINTER && reader->converts_address)
+        reader->dictionary->file->has_offsets_in_pointers = true;
     operand.twin = is_output ? find_twin(reader, expression) : 0;
     *VECTOR_PUSH(unit->job, reader->operands) = operand;
     return true;
@@ -184,7 +186,16 @@ static struct asm_statement *read_once(struct reader *reader, const struct asm_s
         return statement;
     statement->literal = reader->at[-1].span;
     reader->has_address = strchr(buffer_string(&statement->template.bytes), '[');
+    reader->converts_address = strstr(statement->template.bytes.text, "cvta.to.shared");
+    enum skip_reason of_template = reader->reason;
     read_lists(reader);
+    if (!of_template && (reader->reason == SKIP_MACRO || reader->reason == SKIP_PARAMETER)) {
+        /* The template can still be checked, but for what the lists say. */
+        reader->reason = SKIP_NONE;
+        statement->has_unknown_operands = statement->is_volatile = statement->shares_text = true;
+        statement->may_read_memory = statement->may_write_memory = true;
+        return statement;
+    }
     set_asm_operands(reader->unit, statement, reader->operands.items, reader->operands.count);
     statement->clobber_count = reader->clobbers.count;
     if (statement->clobber_count)

@@ -2,7 +2,7 @@
 
 #include "inline/cxx/cxx.h"
 
-enum { WORK_PER_FILE = 1 << 22, WORK_PER_BYTE = 4 };
+enum { WORK_PER_FILE = 1 << 21, WORK_PER_BYTE = 4 };
 
 static const struct {
     struct lexemes (*scan)(struct unit *);

@@ -43,7 +43,9 @@ __device__ void inside(int y, int *v, unsigned to, const void *from)
     asm(JOIN(OP_, neg)(u32) " %0, %0;" : "+r"(y));     // error: instruction-type
     asm("cp.async.ca.shared.global [%0], [%1], " SPELL(SIZE) ";" :: "r"(to), "l"(from)); // error: immediate-range "not 12"
     asm("add.s32 %0, %0, " SPELL(ELSEWHERE) ";" : "+r"(y)); // warning: asm-skipped "a macro"
-    asm("add.s32 %0, %1, %2;" : "=r"(y) : OPERANDS(v));     // warning: asm-skipped "a macro"
+    asm("add.s32 %0, %1, %2;" : "=r"(y) : OPERANDS(v));
+    asm("abs.u32 %0, %%laneid;" : OUTPUT(y));               // error: instruction-type
+    asm("call (%0), _optix_get_hit_kind, ();" : "=r"(y));
     asm("add%1.f32 %0, %0, %0;" : "+f"(f) : "C"(mode));     // warning: asm-skipped "an operand"
     asm("add.s32 %0, %0, 1;" : "+r"(y) ; );                 // warning: asm-skipped "cannot be parsed"
     USED(neg);

@@ -41,7 +41,7 @@ __device__ void generic(int *p, int y)
 {
     __shared__ int tile[32];
     int *row = tile + y;
-    void *offset = (void *)__cvta_generic_to_shared(p);
+    void *offset = to_offset(p);
     asm("ld.shared.u32 %0, [%1];" : "=r"(y) : "l"(&tile[1])); // warning: asm-generic-address "__cvta_generic_to_shared"
     asm("ld.shared.u32 %0, [%1+4];" : "=r"(y) : "l"(p + 1));  // warning: asm-generic-address
     asm("st.shared::cta.u32 [%0], 1;" :: "l"(row));           // warning: asm-generic-address
@@ -50,6 +50,17 @@ __device__ void generic(int *p, int y)
     asm("ld.shared.u32 %0, [%1];" : "=r"(y) : "l"(__cvta_generic_to_shared(p)));
     asm("ld.shared.u32 %0, [%1];" : "=r"(y) : "l"(unknown));
     asm("{ .reg .b64 a; cvta.to.shared.u64 a, %1; ld.shared.u32 %0, [a]; }" : "=r"(y) : "l"(p));
+}
+
+// -----
+// Where a file keeps offsets in pointers, a parameter may be one.
+__device__ int *to_offset(int *p) { return (int *)__cvta_generic_to_shared(p); }
+__device__ void store(int *offset) { asm("st.shared.u32 [%0], 1;" :: "l"(offset)); }
+// -----
+__device__ void convert(int *p, int *offset)
+{
+    asm("cvta.to.shared.u64 %0, %1;" : "=l"(offset) : "l"(p));
+    asm("st.shared.u32 [%0], 1;" :: "l"(offset));
 }
 
 // -----
