@@ -104,7 +104,7 @@ enum __attribute__((packed)) combiner {
     COMBINE_MIN, COMBINE_MAX, COMBINE_EXCH, COMBINE_CAS, COMBINE_POPC,
 };
 
-enum __attribute__((packed)) memory_order {
+enum __attribute__((packed)) access_order {
     ORDER_WEAK, ORDER_VOLATILE, ORDER_RELAXED, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SC,
 };
 
@@ -124,7 +124,7 @@ struct form_options {
     enum combiner combiner;
     /* With the manual's defaults filled in: atom is .relaxed.gpu, mbarrier.arrive .release.cta,
      * membar.gl .sc.gpu, and .volatile has the scope .sys. */
-    enum memory_order order;
+    enum access_order order;
     enum thread_scope scope;
 };
 

@@ -213,7 +213,7 @@ static struct form_options options_in(const char *statement)
     return sample_of(statement).decoded.options;
 }
 
-static void assert_order(const char *statement, enum memory_order order, enum thread_scope scope)
+static void assert_order(const char *statement, enum access_order order, enum thread_scope scope)
 {
     CU_ASSERT_EQUAL(options_in(statement).order, order);
     CU_ASSERT_EQUAL(options_in(statement).scope, scope);

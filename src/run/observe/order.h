@@ -29,19 +29,19 @@ static inline struct clocks *clocks_of(const struct warp *warp)
     return &warp->block->cluster->clocks;
 }
 
-static inline bool is_releasing(enum memory_order order)
+static inline bool is_releasing(enum access_order order)
 {
     return order >= ORDER_RELEASE;
 }
 
-static inline bool is_acquiring(enum memory_order order)
+static inline bool is_acquiring(enum access_order order)
 {
     return order >= ORDER_ACQUIRE && order != ORDER_RELEASE;
 }
 
 /* ---- release.c: the patterns of the memory model ---- */
 
-void observe_fence(const struct issue *issue, enum memory_order order, enum thread_scope scope);
+void observe_fence(const struct issue *issue, enum access_order order, enum thread_scope scope);
 
 /* What a strong write by the lanes passes on, at a level, given the step's order. May be null. */
 const struct clock *released_by(const struct issue *issue, uint32_t lanes, enum sync_level level);

@@ -64,7 +64,7 @@ static void acquire_observed(const struct issue *issue, uint32_t lanes, enum syn
     }
 }
 
-void observe_fence(const struct issue *issue, enum memory_order order, enum thread_scope scope)
+void observe_fence(const struct issue *issue, enum access_order order, enum thread_scope scope)
 {
     struct warp *warp = issue->warp;
     struct block *block = warp->block;
