@@ -33,7 +33,7 @@ static bool run_block(struct pool *pool, const struct decoded *decoded,
 {
     struct operation operation;
     bool is_lanewise = is_lane_action(decoded->action), varies = !is_lanewise;
-    if (!fits(decoded->inputs, decoded->input_count) ||
+    if (pool_is_spent(pool) || !fits(decoded->inputs, decoded->input_count) ||
         !fits(decoded->outputs, decoded->output_count) ||
         (is_lanewise && prepare_operation(decoded, &operation)))
         return false;
@@ -65,24 +65,16 @@ static bool run_block(struct pool *pool, const struct decoded *decoded,
     return true;
 }
 
-bool compute_known(struct walk *walk, const struct decoded *decoded,
-                   const struct quantity *const *inputs, uint32_t output, unsigned bits,
-                   struct pattern *result)
+bool compute_known(struct walk *walk, const struct computation *at, struct pattern *result)
 {
-    uint64_t key = mix((uintptr_t)decoded->signature, output << 8 | bits);
-    for (uint32_t i = 0; i < decoded->input_count; i++) {
-        const struct term *term = &decoded->inputs[i];
-        key =
-            mix_pattern(key + term->is_inverted + 2 * (uint64_t)term->is_negated, inputs[i]->known);
-        if (term->selector_bits)
-            return false;
-    }
+    uint64_t key = mix((uintptr_t)at->step->signature, at->variant << 8 | at->bits);
+    for (uint32_t i = 0; i < at->count; i++)
+        key = mix_pattern(key, at->in[i]->known);
     if (pool_recall(walk->pool, key, result))
         return true;
-    /* A table for each of a million instructions would be gigabytes. */
-    if (walk->pool->work > 64 * walk->budget + (1 << 20) || walk->pool->bytes > 64 << 20 ||
-        decoded->outputs[output].selector_bits ||
-        !run_block(walk->pool, decoded, inputs, output, bits, result))
+    const struct decoded *decoded = step_decoded(walk, at->step);
+    if (decoded->action == ACTION_unsupported || decoded->input_count != at->count ||
+        !run_block(walk->pool, decoded, at->in, at->output, at->bits, result))
         return false;
     pool_remember(walk->pool, key, *result);
     return true;

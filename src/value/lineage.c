@@ -1,6 +1,6 @@
 /* Most addresses are a pointer parameter plus a scaled index, and nothing can be proved of them.
  * This tells those from the rest at a few nanoseconds each, so that they need not be evaluated. */
-#include "value/walk.h"
+#include "value/slice.h"
 
 enum { MAX_DEPTH = 24 };
 

@@ -47,8 +47,9 @@ struct pool *pool_new(struct job *job)
     return pool;
 }
 
-void pool_begin(struct pool *pool, uint32_t thread_count)
+void pool_begin(struct pool *pool, uint32_t thread_count, size_t budget)
 {
+    pool->budget = budget;
     pool->work = 0;
     if (pool->bytes > MAX_POOL_BYTES) {
         arena_reset(&pool->arena);
@@ -143,11 +144,14 @@ static void describe_table(struct pool *pool, struct table *table)
 {
     uint32_t warps[MAX_WARPS] = {0}, bits = 0;
     table->variance = VARIES_BY_WARP;
+    table->gap = UINT32_MAX;
     for (uint32_t i = 0; i < pool->thread_count; i++) {
         int32_t at = table->at[i];
         table->low = at < table->low ? at : table->low;
         table->high = at > table->high ? at : table->high;
         bits |= (uint32_t)at;
+        int64_t rise = i ? (int64_t)at - table->at[i - 1] : UINT32_MAX;
+        table->gap = rise < 0 ? 0 : rise < table->gap ? (uint32_t)rise : table->gap;
         warps[i / WARP_SIZE] |= (uint32_t)(at != 0) << i % WARP_SIZE;
         if (at != table->at[i - i % WARP_SIZE])
             table->variance = VARIES_BY_LANE;
@@ -204,6 +208,8 @@ bool pattern_sum(struct pool *pool, struct pattern a, struct pattern b, int64_t 
     if (b.table && (a.table || factor != 1)) {
         uint64_t key = mix_pattern(mix_pattern(mix(KEY_SUM + 8 * bits, factor), a), b);
         if (!pool_recall(pool, key, &sum)) {
+            if (pool_is_spent(pool))
+                return false;
             uint64_t numbers[MAX_THREADS];
             numbers[0] = 0;
             for (uint32_t i = 1; i < pool->thread_count; i++)
@@ -223,6 +229,8 @@ bool pattern_blend(struct pool *pool, struct pattern a, struct pattern b,
     uint64_t key = mix_pattern(mix_pattern(mix(KEY_BLEND + 8 * bits, take_b->hash), a), b);
     if (pool_recall(pool, key, result))
         return true;
+    if (bits > 1 && pool_is_spent(pool))
+        return false;
     uint64_t numbers[MAX_THREADS];
     numbers[0] = (uint64_t)pattern_at(threads_have(take_b, 0) ? b : a, 0);
     for (uint32_t i = 1; i < pool->thread_count; i++)
@@ -231,4 +239,13 @@ bool pattern_blend(struct pool *pool, struct pattern a, struct pattern b,
         return false;
     pool_remember(pool, key, *result);
     return true;
+}
+
+struct pattern pattern_not(struct pool *pool, struct pattern predicate)
+{
+    struct pattern opposite = {!predicate.offset, NULL};
+    if (predicate.table)
+        pattern_blend(pool, (struct pattern){1, NULL}, (struct pattern){0},
+                      threads_where(pool, predicate), 1, &opposite);
+    return opposite;
 }

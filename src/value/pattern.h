@@ -24,6 +24,7 @@ struct threads {
 struct table {
     uint64_t hash;
     int32_t low, high;
+    uint32_t gap;  /* the least distance between two threads, if they ascend; otherwise 0 */
     uint8_t zeros; /* low bits that are 0 in all */
     enum variance variance;
     const struct threads *nonzero;
@@ -42,13 +43,20 @@ struct pool {
     struct map index; /* from a hash to a place in `entries`, from 1 */
     VECTOR(struct pool_entry) entries;
     size_t bytes;
-    size_t work; /* threads looked at since pool_begin() */
+    size_t work, budget; /* threads looked at since pool_begin() */
     uint32_t thread_count, warp_count;
     const struct threads *all, *none;
 };
 
 struct pool *pool_new(struct job *job);
-void pool_begin(struct pool *pool, uint32_t thread_count);
+void pool_begin(struct pool *pool, uint32_t thread_count, size_t budget);
+
+/* No more tables are made then: one for each of a million instructions would be gigabytes. */
+static inline bool pool_is_spent(const struct pool *pool)
+{
+    enum { MAX_BYTES = 64 << 20 };
+    return pool->work > pool->budget || pool->bytes > MAX_BYTES;
+}
 
 static inline uint64_t mix(uint64_t hash, uint64_t word)
 {
@@ -95,17 +103,14 @@ static inline int64_t pattern_at(struct pattern pattern, uint32_t thread)
                      (uint64_t)(pattern.table ? pattern.table->at[thread] : 0));
 }
 
-/* From one number for each thread. These fail if 64-bit numbers lie too far apart. */
+/* From one number for each thread. These fail if 64-bit numbers lie too far apart, and the last two
+ * if the pool is spent, unless they make a predicate. */
 bool pattern_of(struct pool *pool, const uint64_t *numbers, unsigned bits, struct pattern *result);
 bool pattern_sum(struct pool *pool, struct pattern a, struct pattern b, int64_t factor_of_b,
                  unsigned bits, struct pattern *result);
 bool pattern_blend(struct pool *pool, struct pattern a, struct pattern b,
                    const struct threads *take_b, unsigned bits, struct pattern *result);
 
-static inline struct pattern pattern_not(struct pool *pool, struct pattern predicate)
-{
-    pattern_sum(pool, (struct pattern){1, NULL}, predicate, -1, 32, &predicate);
-    return predicate;
-}
+struct pattern pattern_not(struct pool *pool, struct pattern predicate);
 
 #endif

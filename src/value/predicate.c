@@ -111,19 +111,18 @@ static bool compares_warps(struct walk *walk, const struct quantity *a, const st
 }
 
 /* Opposite questions get one symbol. */
-static void compare(struct walk *walk, const struct decoded *decoded,
-                    const struct quantity *const *inputs, struct quantity *result)
+static void compare(struct walk *walk, const struct computation *at, struct quantity *result)
 {
-    enum relation relation = decoded->options.relation;
-    enum type type = decoded->inputs[0].type;
-    const struct quantity *a = inputs[0], *b = inputs[1];
+    enum relation relation = at->step->signature->options.relation;
+    enum type type = at->from;
+    const struct quantity *a = at->in[0], *b = at->in[1];
     if (!type_is_integral(type)) {
         make_comparison(walk, result, false, true);
         return;
     }
     if (relation == RELATION_GT || relation == RELATION_LE) {
-        a = inputs[1];
-        b = inputs[0];
+        a = at->in[1];
+        b = at->in[0];
     }
     bool is_opposite =
         relation == RELATION_NE || relation == RELATION_GE || relation == RELATION_LE;
@@ -146,22 +145,20 @@ static void compare(struct walk *walk, const struct decoded *decoded,
         *result = predicate_not(walk, result);
 }
 
-void compute_predicate(struct walk *walk, const struct decoded *decoded,
-                       const struct quantity *const *inputs, struct quantity *result)
+void compute_predicate(struct walk *walk, const struct computation *at, struct quantity *result)
 {
-    enum action action = decoded->action;
-    if (action == ACTION_setp && decoded->input_count == 2 && decoded->output_count == 1) {
-        compare(walk, decoded, inputs, result);
+    enum action action = at->step->signature->action;
+    if (action == ACTION_setp && at->count == 2 && at->is_plain) {
+        compare(walk, at, result);
         return;
     }
     make_condition(walk, result);
-    for (uint32_t i = 0; i < decoded->input_count; i++)
-        if (decoded->inputs[i].is_inverted)
-            return;
+    if (!at->is_plain)
+        return;
     if (action == ACTION_not)
-        *result = predicate_not(walk, inputs[0]);
+        *result = predicate_not(walk, at->in[0]);
     else if (action == ACTION_and || action == ACTION_or)
-        combine_predicates(walk, action == ACTION_or, inputs[0], inputs[1], result);
-    else if (action == ACTION_xor && is_constant(inputs[1]))
-        *result = inputs[1]->known.offset ? predicate_not(walk, inputs[0]) : *inputs[0];
+        combine_predicates(walk, action == ACTION_or, at->in[0], at->in[1], result);
+    else if (action == ACTION_xor && is_constant(at->in[1]))
+        *result = at->in[1]->known.offset ? predicate_not(walk, at->in[0]) : *at->in[0];
 }

@@ -67,29 +67,27 @@ static void deny(struct walk *walk, struct presence *who, const struct quantity 
     assume(walk, who, denial, step, others_stop);
 }
 
-struct presence narrowed(struct walk *walk, const struct presence *who, const struct step *step,
-                         bool truth, bool others_stop)
+void narrow(struct walk *walk, struct presence *who, const struct quantity *guard,
+            const struct step *step, bool truth, bool others_stop)
 {
-    struct presence result = *who;
-    const struct quantity *guard = guard_quantity(walk, step);
     const struct threads *where = threads_where(walk->pool, guard->known);
-    result.depends_on_size |= guard->taints & TAINT_SIZE;
+    who->depends_on_size |= guard->taints & TAINT_SIZE;
+    if (guard->taints & TAINT_LOOP && (!guard->term || guard->known.table))
+        walk->loop_guards++;
     if (!guard->term) {
-        keep_threads(walk, &result,
-                     truth ? where : threads_without(walk->pool, walk->pool->all, where), step,
-                     others_stop);
-        return result;
+        keep_threads(walk, who, truth ? where : threads_without(walk->pool, walk->pool->all, where),
+                     step, others_stop);
+        return;
     }
     if (guard->taints & TAINT_SIGNAL)
-        result.is_signalled = true;
+        who->is_signalled = true;
     if (truth == guard->is_negated) {
-        deny(walk, &result, guard, step, others_stop);
-        return result;
+        deny(walk, who, guard, step, others_stop);
+        return;
     }
-    keep_threads(walk, &result, where, step, others_stop);
+    keep_threads(walk, who, where, step, others_stop);
     for (const struct premise *at = guard->conditions; at; at = at->earlier)
-        assume(walk, &result, at->condition, step, others_stop);
-    return result;
+        assume(walk, who, at->condition, step, others_stop);
 }
 
 static bool are_opposite(const struct premise *a, const struct premise *b)

@@ -1,7 +1,5 @@
 #include "value/walk.h"
 
-enum { MAX_LOOP_DEPTH = 32 };
-
 struct tracer *tracer_new(struct job *job, const struct names *names)
 {
     struct tracer *tracer = job_zalloc(job, 1, sizeof *tracer);
@@ -17,33 +15,6 @@ bool function_is_quiet(const struct tracer *tracer, const struct symbol *functio
     return map_get(&tracer->quiet, name_key(function->name));
 }
 
-const struct quantity *visit_argument(const struct visit *visit, const struct argument *argument)
-{
-    static const struct quantity anything = {
-        .term = 1, .span = UNBOUNDED, .variance = VARIES_BY_LANE};
-    const struct quantity *followed = visit->operands[argument - visit->decoded->arguments];
-    return followed ? followed : &anything;
-}
-
-const struct quantity *visit_operand(const struct visit *visit, enum role role)
-{
-    const struct argument *argument = argument_of(visit->decoded, role);
-    return argument ? visit_argument(visit, argument) : NULL;
-}
-
-bool visit_constant(const struct visit *visit, enum role role, uint32_t *constant)
-{
-    const struct quantity *operand = visit_operand(visit, role);
-    if (!operand || !is_known(operand))
-        return false;
-    *constant = (uint32_t)pattern_at(operand->known, visit->who.threads->first);
-    if (operand->known.table)
-        EACH_THREAD(thread, visit->who.threads)
-    if ((uint32_t)pattern_at(operand->known, thread) != *constant)
-        return false;
-    return true;
-}
-
 /* Keeps the space of what this function returns, for the calls that follow it. */
 static void remember_result(struct tracer *tracer, const struct flow *flow,
                             const struct trace *trace)
@@ -53,11 +24,10 @@ static void remember_result(struct tracer *tracer, const struct flow *flow,
         return;
     uint32_t kind = 0, returns = 0;
     const struct step *last = NULL;
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         if (visit->action != ACTION_return)
             continue;
-        const struct quantity *result = visit->uses[step_use_count(visit->step) - 1];
+        const struct quantity *result = visit->operands[step_use_count(visit->step) - 1];
         uint32_t here = 2U * result->space + result->is_generic;
         if (result->kind != QUANTITY_ADDRESS || (kind && kind != here))
             return;
@@ -73,15 +43,20 @@ static void walk_function(struct walk *walk)
 {
     struct flow *flow = walk->flow;
     walk->trace->shape = find_shape(flow, walk->tracer->names);
-    pool_begin(walk->pool, walk->trace->shape.threads);
+    pool_begin(walk->pool, walk->trace->shape.threads, 64 * flow_budget(flow));
     walk->values = ARENA_ARRAY(walk->arena, const struct quantity *, flow->values.count);
-    walk->decodeds = ARENA_ARRAY(walk->arena, const struct decoded *, flow->steps.count);
     walk->blocks = ARENA_ARRAY(walk->arena, struct block_state, flow->blocks.count);
     walk->loop_entries = ARENA_ARRAY(walk->arena, struct presence, walk->loops->whole);
-    walk->budget = 4096 + 2 * (size_t)flow->steps.count;
+    walk->budget = 2048 + (size_t)flow->steps.count;
     evaluate_parameters(walk);
     struct presence everyone = {walk->pool->all, .absent = walk->pool->none};
     walk_trip(walk, walk->loops->whole, &everyone);
+    for (uint32_t i = 0; i < walk->slice.seed_count; i++) {
+        const struct step *step = walk->slice.seeds[i].step;
+        walk->trace->is_incomplete |= !(walk->slice.duties[step - flow->steps.items] & DUTY_DONE) &&
+                                      walk->loops->innermost[step->block] != walk->loops->whole &&
+                                      step->signature->action != ACTION_load;
+    }
 }
 
 const struct trace *trace_function(struct tracer *tracer, struct flow *flow,
@@ -90,8 +65,9 @@ const struct trace *trace_function(struct tracer *tracer, struct flow *flow,
     struct trace *trace = ARENA_NEW(&flow->arena, struct trace);
     struct walk walk = {tracer, tracer->pool, flow, &flow->arena, .trace = trace};
     tracer->visits.count = 0;
-    find_slice(&walk, wishes);
-    if (walk.slice.visit_count && walk.loops->deepest <= MAX_LOOP_DEPTH)
+    find_slice(tracer, flow, wishes, &walk.slice);
+    walk.loops = walk.slice.seed_count ? flow_loops(flow) : NULL;
+    if (walk.slice.seed_count)
         walk_function(&walk);
     trace->pool = tracer->pool;
     trace->visits = tracer->visits.items;

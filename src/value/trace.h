@@ -10,7 +10,6 @@
 #ifndef PTXKIT_VALUE_TRACE_H
 #define PTXKIT_VALUE_TRACE_H
 
-#include "sem/decode.h"
 #include "value/quantity.h"
 #include "value/shape.h"
 
@@ -41,11 +40,10 @@ struct visit {
     uint32_t loop, loop_start;
     uint32_t next_epoch; /* of the threads that go on from it */
     const struct step *step;
-    const struct decoded *decoded;
-    struct presence who;              /* those that pass its guard */
-    const struct threads *unguarded;  /* and those that come to the guard */
-    const struct quantity **operands; /* by argument; see visit_operand() */
-    const struct quantity **uses;     /* of a call or a return, by use */
+    struct presence who;             /* those that pass its guard */
+    const struct threads *unguarded; /* and those that come to the guard */
+    /* See visit_operand(). Of a call or a return they are by use. */
+    const struct quantity **operands;
 };
 
 struct trace {
@@ -55,7 +53,7 @@ struct trace {
     uint32_t count;
     bool has_action[ACTION_COUNT]; /* among the visits */
     bool has_blind_write;          /* through a generic address that was not followed */
-    bool is_incomplete;            /* a cycle with two ways in was walked only once */
+    bool is_incomplete;            /* some step of a cycle was never visited */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): this declares `visit` */
@@ -67,7 +65,8 @@ struct trace {
 /* What to follow beyond what every trace has. */
 struct trace_wishes {
     bool every_address;
-    bool every_store_value;
+    bool every_guard; /* even one that cannot be known, to learn how it varies */
+    bool every_stored_value;
     struct list steps; /* to be visited, whatever they do */
 };
 
@@ -81,10 +80,29 @@ const struct trace *trace_function(struct tracer *tracer, struct flow *flow,
 /* Whether a function that was traced earlier never makes a thread wait or orders memory. */
 bool function_is_quiet(const struct tracer *tracer, const struct symbol *function);
 
-/* An argument's first term, with its offset; unknown if it was not followed. */
-const struct quantity *visit_argument(const struct visit *visit, const struct argument *argument);
+/* Of a tuple, that of its first item. */
+static inline const struct operand_spec *operand_spec_at(const struct signature *signature,
+                                                         uint32_t index)
+{
+    const struct operand_spec *spec = &signature->operands[index];
+    return spec->kind == SPEC_TUPLE ? spec->items : spec;
+}
 
-/* The same by role; null if there is no such argument. */
+/* Which operand has the role, or NO_INDEX. */
+uint32_t visit_place(const struct visit *visit, enum role role);
+
+static inline bool visit_has(const struct visit *visit, enum role role)
+{
+    return visit_place(visit, role) != NO_INDEX;
+}
+
+static inline struct span operand_span(const struct visit *visit, enum role role)
+{
+    return visit->step->instruction->operands[visit_place(visit, role)].span;
+}
+
+/* With its offset, if it is an address. Unknown if it was not followed, and null if there is none.
+ */
 const struct quantity *visit_operand(const struct visit *visit, enum role role);
 
 /* False unless the operand is there, and the same known number in all that run it. */

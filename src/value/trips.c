@@ -3,13 +3,10 @@
 
 enum {
     MAX_COUNTED_TRIPS = 10, /* of a loop that is known to go on: halving 1,024 takes as many */
-    LAST_TRIPS = 2,         /* that are walked after a jump to the end of a counted loop */
-    MAX_CHAIN = 12,         /* additions between a phi and its next value */
+    RING_TRIPS = 8,         /* enough for a ring of mbarriers to come round */
+    LAST_TRIPS = 1, /* whole ones, that are walked after a jump to the end of a counted loop */
+    MAX_CHAIN = 12, /* additions between a phi and its next value */
 };
-
-/* Of a loop that may end at any time. A ring of mbarriers must come round once. */
-static const uint8_t speculative_trips[] = {
-    [CONTENT_MEETING] = 1, [CONTENT_VARIABLE] = 1, [CONTENT_BARRIER] = 2, [CONTENT_MBARRIER] = 8};
 
 struct loop_walk {
     struct walk *walk;
@@ -19,6 +16,8 @@ struct loop_walk {
     struct presence who;
     struct condition parting; /* of those who leave from those who go on */
     bool some_left, has_gap;
+    bool is_unsure;       /* an unknown condition decides whether it goes on */
+    bool has_known_guard; /* that depends on the trip, so a later one may take other paths */
 };
 
 static bool is_invariant(const struct loop_walk *state, uint32_t value)
@@ -49,9 +48,8 @@ static uint32_t chain_start(const struct loop_walk *state, uint32_t value, struc
         if (operands[1 + side].kind != OPERAND_NAME || operand_has_items(&operands[0]))
             break;
         if (action != ACTION_move) {
-            const struct term *other = &step_decoded(walk, step)->inputs[!side];
             if (!is_invariant(state, value_read(flow, step, &operands[2 - side])) ||
-                !quantity_sum(walk->pool, added, term_quantity(walk, step, other),
+                !quantity_sum(walk->pool, added, operand_quantity(walk, step, 2 - side),
                               action == ACTION_add ? 1 : -1, bits, added))
                 break;
         }
@@ -108,8 +106,7 @@ static void generalize(struct loop_walk *state)
 {
     struct walk *walk = state->walk;
     const struct quantity **first = state->at_entry;
-    EACH_PHI(phi, walk, state->header)
-    {
+    EACH_PHI (phi, walk, state->header) {
         struct quantity any = on_any_trip(state, phi, *first++);
         walk->values[phi] = keep(walk, &any);
     }
@@ -169,15 +166,13 @@ static int64_t trips_ahead(const struct loop_walk *state)
         !type_is_integral(test->signature->types[0]) || !find_growth(state, test, 1, &left) ||
         !find_growth(state, test, 2, &right) || left == right)
         return 0;
-    const struct term *terms = step_decoded(walk, test)->inputs;
     struct quantity gap;
-    if (!quantity_sum(walk->pool, term_quantity(walk, test, &terms[0]),
-                      term_quantity(walk, test, &terms[1]), -1, 32, &gap) ||
+    if (!quantity_sum(walk->pool, operand_quantity(walk, test, 1), operand_quantity(walk, test, 2),
+                      -1, 32, &gap) ||
         !is_known(&gap))
         return 0;
     int64_t fewest = INT32_MAX;
-    EACH_THREAD(thread, state->who.threads)
-    {
+    EACH_THREAD (thread, state->who.threads) {
         int64_t trips = -pattern_at(gap.known, thread) / (left - right);
         fewest = trips < fewest ? trips : fewest;
     }
@@ -200,8 +195,7 @@ static void skip_trips(struct loop_walk *state, int64_t count)
 {
     struct walk *walk = state->walk;
     const struct quantity **first = state->at_entry;
-    EACH_PHI(phi, walk, state->header)
-    {
+    EACH_PHI (phi, walk, state->header) {
         struct quantity stride, later;
         if (!find_stride(state, phi, &stride) ||
             !quantity_sum(walk->pool, value_quantity(walk, phi), &stride, count,
@@ -223,7 +217,7 @@ static bool come_round(struct loop_walk *state)
     if (state->who.premise != before.premise) {
         condition_absorb(&state->parting, state->who.premise,
                          premise_common(state->who.premise, before.premise));
-        state->who.is_speculative = state->some_left = true;
+        state->who.is_speculative = state->is_unsure = state->some_left = true;
     }
     if (state->who.threads != before.threads) {
         state->parting.variance = VARIES_BY_LANE;
@@ -232,61 +226,100 @@ static bool come_round(struct loop_walk *state)
     return true;
 }
 
-/* After a loop that threads leave on different trips, its values are those of any trip. */
-static void blur_values(const struct loop_walk *state, uint32_t loop)
+/* After a loop that was not walked to its end, or that threads leave on different trips, its
+ * values are those of any trip. */
+static void blur_escapes(const struct loop_walk *state)
 {
     struct walk *walk = state->walk;
-    const struct flow *flow = walk->flow;
-    struct list members = list_at(walk->loops->members, loop);
-    for (uint32_t i = 0; i < members.count; i++) {
-        uint32_t block = members.items[i];
-        if (walk->loops->innermost[block] != loop) {
-            blur_values(state, walk->loops->innermost[block]);
+    for (const struct escape *at = walk->slice.loops[state->loop].escapes; at; at = at->next) {
+        const struct quantity *held = walk->values[at->value];
+        if (!held || (!held->term && !(held->taints & TAINT_LOOP) && !state->has_known_guard))
             continue;
-        }
-        const struct block *steps = &flow->blocks.items[block];
-        uint32_t value = flow->steps.items[steps->first_step].first_write;
-        uint32_t end = flow->steps.items[steps->end_step].first_write;
-        uint32_t phi = walk->slice.first_phi[block];
-        while (value < end || phi) {
-            const struct quantity **held = &walk->values[value < end ? value : phi];
-            if (value++ >= end)
-                phi = walk->slice.next_phi[phi - flow->first_phi];
-            if (!*held)
-                continue;
-            struct quantity any = quantity_blurred(*held, fresh_symbol(walk));
-            any.taints |= TAINT_TRIP;
-            if (state->parting.variance > any.variance)
-                any.variance = state->parting.variance;
-            *held = keep(walk, &any);
-            walk->work++;
-        }
+        struct quantity any = quantity_blurred(held, fresh_symbol(walk));
+        any.taints |= TAINT_TRIP;
+        any.source = any.variance == VARIES_BY_LANE ? any.source : NULL;
+        any.variance = walk->pool->thread_count > 1 ? VARIES_BY_LANE : VARIES_NOT;
+        walk->values[at->value] = keep(walk, &any);
+        walk->work++;
     }
 }
 
+static uint32_t trips_to_walk(const struct loop_walk *state, unsigned contents)
+{
+    if (!state->is_unsure && contents & (CONTENT_VARIABLE | CONTENT_ASYNC | CONTENT_BARRIER))
+        return MAX_COUNTED_TRIPS;
+    return contents & CONTENT_MBARRIER ? RING_TRIPS : contents & CONTENT_ASYNC ? 2 : contents != 0;
+}
+
 /* False if the loop has not ended. */
-static bool walk_known_trips(struct loop_walk *state)
+static bool walk_known_trips(struct loop_walk *state, unsigned contents)
 {
     struct walk *walk = state->walk;
-    enum loop_content content = walk->slice.contents[state->loop];
-    bool is_unsure = false;
-    for (uint32_t trip = 0; walk->work < walk->budget; trip++) {
-        if (trip >= (is_unsure || content < CONTENT_VARIABLE ? speculative_trips[content]
-                                                             : MAX_COUNTED_TRIPS))
-            break;
-        const struct premise *before = state->who.premise;
+    uint32_t jump_after =
+        contents & CONTENT_MBARRIER ? RING_TRIPS - 3 : (contents & CONTENT_ASYNC) != 0;
+    for (uint32_t trip = 0;
+         trip < trips_to_walk(state, contents) && (!trip || walk->work < walk->budget); trip++) {
+        uint32_t guards = walk->loop_guards;
         walk_trip(walk, state->loop, &state->who);
+        state->has_known_guard |= walk->loop_guards != guards;
         /* The comparison is that of this trip, and come_round() may change what it read. */
-        int64_t ahead = trip == speculative_trips[content] && !is_unsure && !state->some_left
-                            ? trips_ahead(state)
-                            : 0;
-        if (!come_round(state))
+        int64_t ahead =
+            trip == jump_after && !state->some_left && state->has_known_guard && !walk->is_cut
+                ? trips_ahead(state)
+                : 0;
+        if (walk->is_cut || !come_round(state))
             return true;
-        is_unsure |= state->who.premise != before;
-        if (!is_unsure && !state->some_left && ahead > 2 * LAST_TRIPS)
+        if (!state->some_left && ahead > 2 * LAST_TRIPS + 1)
             skip_trips(state, ahead - LAST_TRIPS);
     }
     return false;
+}
+
+/* Up to its first wait, the next trip can clash with the last. */
+static void walk_start_of_trip(struct loop_walk *state, unsigned contents)
+{
+    struct walk *walk = state->walk;
+    bool cuts_at_barrier = walk->cuts_at_barrier, cuts_at_meeting = walk->cuts_at_meeting;
+    walk->cuts_at_barrier = true;
+    walk->cuts_at_meeting |= !(contents & CONTENT_BARRIER);
+    walk_trip(walk, state->loop, &state->who);
+    walk->is_cut = false;
+    walk->cuts_at_barrier = cuts_at_barrier;
+    walk->cuts_at_meeting = cuts_at_meeting;
+}
+
+/* Whether it took a trip that stands for all. */
+static bool walk_further_trips(struct loop_walk *state, unsigned contents)
+{
+    struct walk *walk = state->walk;
+    bool is_general = !contents || state->has_known_guard || contents >= CONTENT_ASYNC;
+    /* Or nested loops would multiply. */
+    if (contents && walk->work > 4 * walk->budget && state->some_left)
+        is_general = false;
+    else if (!is_general && contents & (CONTENT_MEETING | CONTENT_BARRIER))
+        walk_start_of_trip(state, contents);
+    if (is_general) {
+        generalize(state);
+        walk_trip(walk, state->loop, &state->who);
+    }
+    if ((!is_general || come_round(state)) && contents)
+        add_gap(state);
+    return is_general;
+}
+
+static void remember_entry(struct loop_walk *state)
+{
+    struct walk *walk = state->walk;
+    uint32_t count = 0;
+    EACH_PHI (phi, walk, state->header)
+        count++;
+    const struct quantity **entry = arena_alloc(walk->arena, count * sizeof *entry);
+    state->at_entry = entry;
+    EACH_PHI (phi, walk, state->header) {
+        struct quantity *first = keep(walk, value_quantity(walk, phi));
+        first->taints |= TAINT_LOOP;
+        walk->values[phi] = *entry++ = first;
+    }
 }
 
 void walk_loop(struct walk *walk, uint32_t loop)
@@ -297,29 +330,23 @@ void walk_loop(struct walk *walk, uint32_t loop)
     if (!enter_block(walk, state.header, FROM_BEFORE, &state.who))
         return;
     walk->loop_entries[loop] = state.who;
-    uint32_t count = 0;
-    EACH_PHI(phi, walk, state.header)
-    count++;
-    state.at_entry = arena_alloc(walk->arena, count * sizeof *state.at_entry);
-    count = 0;
-    EACH_PHI(phi, walk, state.header)
-    {
-        struct quantity first = *value_quantity(walk, phi);
-        first.taints |= TAINT_LOOP;
-        walk->values[phi] = state.at_entry[count++] = keep(walk, &first);
-    }
-
-    bool has_ended = walk_known_trips(&state);
-    if (!has_ended) {
-        generalize(&state);
-        walk_trip(walk, loop, &state.who);
-        if (come_round(&state) && walk->slice.contents[loop])
+    remember_entry(&state);
+    unsigned contents = walk->slice.loops[loop].contents;
+    uint32_t guards = walk->loop_guards;
+    /* Past all reason, a loop gets one trip that stands for all. */
+    bool is_spent = walk->work > 16 * walk->budget;
+    if (is_spent || !walk_known_trips(&state, contents)) {
+        bool is_general = walk_further_trips(&state, is_spent ? 0 : contents);
+        if (is_spent && contents)
             add_gap(&state);
+        if (is_general && !state.parting.variance)
+            generalize(&state);
+        else
+            blur_escapes(&state);
+    } else if (state.some_left) {
+        blur_escapes(&state);
     }
-    if (has_ended ? state.some_left : state.parting.variance != VARIES_NOT)
-        blur_values(&state, loop);
-    else if (!has_ended)
-        generalize(&state);
+    walk->loop_guards = guards;
     for (uint32_t i = state.first_visit; state.has_gap && i < walk->tracer->visits.count; i++)
         walk->tracer->visits.items[i].is_sample = true;
 }

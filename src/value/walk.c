@@ -24,90 +24,9 @@ static bool leads_to_trap(const struct flow *flow, const struct step *last, uint
            (last->signature->action == ACTION_trap || last->signature->action == ACTION_call);
 }
 
-struct visit *add_visit(struct walk *walk)
-{
-    return VECTOR_PUSH(walk->flow->job, walk->tracer->visits);
-}
-
-static const struct quantity *argument_quantity(struct walk *walk, const struct step *step,
-                                                const struct argument *argument)
-{
-    const struct quantity *first = term_quantity(walk, step, argument->terms);
-    if (!argument->is_address)
-        return first;
-    struct quantity address = *first;
-    if (argument->count > 1 &&
-        !quantity_sum(walk->pool, first, term_quantity(walk, step, &argument->terms[1]),
-                      argument->scale, 64, &address))
-        address = quantity_blurred(first, fresh_symbol(walk));
-    /* ptxas converts a variable that is named in the brackets. */
-    if (argument->terms->kind == TERM_SYMBOL)
-        address.is_generic = !argument->space;
-    return argument->count > 1 || address.is_generic != first->is_generic ? keep(walk, &address)
-                                                                          : first;
-}
-
-static void record_operands(struct walk *walk, struct visit *visit)
-{
-    const struct step *step = visit->step;
-    const struct decoded *decoded = visit->decoded;
-    visit->operands = arena_alloc(walk->arena, decoded->count * sizeof *visit->operands);
-    for (uint32_t i = 0; i < decoded->count; i++) {
-        const struct argument *argument = &decoded->arguments[i];
-        bool is_followed = argument->is_address || argument->role == ROLE_value ||
-                           argument->role == ROLE_address || is_followed_role(argument->role);
-        visit->operands[i] =
-            is_followed && argument->count ? argument_quantity(walk, step, argument) : NULL;
-    }
-    if (visit->action != ACTION_call && visit->action != ACTION_return)
-        return;
-    visit->uses = arena_alloc(walk->arena, step_use_count(step) * sizeof *visit->uses);
-    for (uint32_t i = 0; i < step_use_count(step); i++)
-        visit->uses[i] = value_quantity(walk, step_uses(walk->flow, step)[i].value);
-}
-
-static void advance_epochs(struct walk *walk, const struct step *step, struct presence *who)
-{
-    enum action action = step->signature->action;
-    const struct symbol *callee = step_callee(walk->flow, step);
-    if (action == ACTION_barrier_sync || action == ACTION_barrier_reduce ||
-        action == ACTION_cluster_wait || action == ACTION_mbarrier_wait ||
-        (action == ACTION_call && !(callee && function_is_quiet(walk->tracer, callee)))) {
-        who->epoch = who->warp_epoch = ++walk->clock;
-        who->bypass = NULL;
-        who->is_signalled = false;
-    } else if (action == ACTION_warp_sync ||
-               (action >= ACTION_shuffle && action <= ACTION_movmatrix) ||
-               (has_effect(step->signature, EFFECT_aligned) && action != ACTION_barrier_arrive)) {
-        who->warp_epoch = ++walk->clock;
-    }
-}
-
-static void visit_step(struct walk *walk, const struct step *step, struct presence *who)
-{
-    /* An instruction that the whole warp runs together comes after all that its lanes did before.
-     */
-    if (has_effect(step->signature, EFFECT_aligned))
-        who->warp_epoch = ++walk->clock;
-    struct presence running =
-        step->instruction->guard ? narrowed(walk, who, step, true, false) : *who;
-    if (!running.threads->count)
-        return;
-    advance_epochs(walk, step, who);
-    struct visit *visit = add_visit(walk);
-    *visit = (struct visit){.action = step->signature->action,
-                            .next_epoch = who->epoch,
-                            .step = step,
-                            .decoded = step_decoded(walk, step),
-                            .who = running,
-                            .unguarded = who->threads};
-    walk->trace->has_action[visit->action] = true;
-    record_operands(walk, visit);
-}
-
 static void walk_steps(struct walk *walk, const struct block *block, struct presence *who)
 {
-    for (uint32_t i = block->first_step; i < block->end_step; i++) {
+    for (uint32_t i = block->first_step; i < block->end_step && !walk->is_cut; i++) {
         uint8_t duties = walk->slice.duties[i];
         if (!duties)
             continue;
@@ -162,8 +81,10 @@ static void leave_block(struct walk *walk, uint32_t block, const struct presence
     uint32_t target = to.items[0];
     struct presence taken, onward;
     if (walk->slice.duties[last - flow->steps.items] & DUTY_GUARD) {
-        taken = narrowed(walk, who, last, true, block_only_stops(flow, block + 1));
-        onward = narrowed(walk, who, last, false, block_only_stops(flow, target));
+        const struct quantity *guard = guard_quantity(walk, last);
+        taken = onward = *who;
+        narrow(walk, &taken, guard, last, true, block_only_stops(flow, block + 1));
+        narrow(walk, &onward, guard, last, false, block_only_stops(flow, target));
         if (taken.premise != who->premise && leads_to_trap(flow, last, target) &&
             !leads_to_trap(flow, NULL, block + 1))
             onward = *who;
@@ -219,8 +140,7 @@ static void merge_phis(struct walk *walk, uint32_t block, uint32_t input,
                        const struct quantity *chooser, const struct quantity **merged)
 {
     const struct flow *flow = walk->flow;
-    EACH_PHI(phi, walk, block)
-    {
+    EACH_PHI (phi, walk, block) {
         uint32_t value = value_inputs(flow, &flow->values.items[phi]).items[input];
         const struct quantity *next = value == UNSET ? NULL : value_quantity(walk, value);
         *merged =
@@ -261,16 +181,16 @@ static void enter_blindly(struct walk *walk, uint32_t block, struct presence *wh
     *who = some_of(walk, who, fresh_symbol(walk), true);
     who->epoch = who->warp_epoch = ++walk->clock;
     walk->trace->is_incomplete = true;
-    EACH_PHI(phi, walk, block)
-    walk->values[phi] = NULL;
+    EACH_PHI (phi, walk, block)
+        walk->values[phi] = NULL;
 }
 
 bool enter_block(struct walk *walk, uint32_t block, enum way_in way, struct presence *who)
 {
     struct list from = list_at(walk->flow->graph.predecessors, block);
     uint32_t phi_count = 0, ways = 0;
-    EACH_PHI(phi, walk, block)
-    phi_count++;
+    EACH_PHI (phi, walk, block)
+        phi_count++;
     const struct quantity **merged =
         phi_count ? ARENA_ARRAY(walk->arena, const struct quantity *, phi_count) : NULL;
     for (uint32_t i = 0; i < from.count; i++) {
@@ -295,8 +215,8 @@ bool enter_block(struct walk *walk, uint32_t block, enum way_in way, struct pres
     if (!ways)
         return false;
     if (merged)
-        EACH_PHI(phi, walk, block)
-    walk->values[phi] = *merged++;
+        EACH_PHI (phi, walk, block)
+            walk->values[phi] = *merged++;
     const struct presence *earlier = way == FROM_BEFORE ? reunion(walk, block) : NULL;
     if (earlier && earlier->threads) {
         struct presence joined = *who;
@@ -309,19 +229,30 @@ bool enter_block(struct walk *walk, uint32_t block, enum way_in way, struct pres
     return true;
 }
 
+/* Forgets those who are on their way to a member of a loop. */
+static void abandon(struct walk *walk, uint32_t loop, uint32_t block)
+{
+    walk->blocks[block].entry_time = ++walk->clock;
+    if (walk->loops->innermost[block] != loop)
+        walk->loop_entries[walk->loops->innermost[block]].threads = NULL;
+}
+
 void walk_trip(struct walk *walk, uint32_t loop, const struct presence *at_header)
 {
     struct list members = list_at(walk->loops->members, loop);
     for (uint32_t i = 0; i < members.count; i++) {
         uint32_t block = members.items[i];
         struct presence who = *at_header;
-        if (walk->loops->innermost[block] != loop) {
+        if (walk->is_cut) {
+            abandon(walk, loop, block);
+        } else if (walk->loops->innermost[block] != loop) {
             walk_loop(walk, walk->loops->innermost[block]);
         } else if (!i || (block != walk->flow->exit_block &&
                           enter_block(walk, block, FROM_BEFORE, &who))) {
             if (walk->slice.is_busy[block])
                 walk_steps(walk, &walk->flow->blocks.items[block], &who);
-            leave_block(walk, block, &who);
+            if (!walk->is_cut)
+                leave_block(walk, block, &who);
         }
     }
 }

@@ -56,9 +56,9 @@ static struct culprits threads_outside(const struct site *site, uint64_t size)
         culprits.count = is_outside(site, known.offset, size) ? site->threads->count : 0;
     } else if (known.offset < -(int64_t)known.table->low ||
                known.offset > (int64_t)size - known.table->high - site->least) {
-        EACH_THREAD(thread, site->threads)
-        if (is_outside(site, pattern_at(known, thread), size) && !culprits.count++)
-            culprits.first = thread;
+        EACH_THREAD (thread, site->threads)
+            if (is_outside(site, pattern_at(known, thread), size) && !culprits.count++)
+                culprits.first = thread;
     }
     return culprits;
 }
@@ -121,9 +121,9 @@ static struct culprits threads_off(const struct site *site, int64_t origin, uint
     if (!known.table || known.table->zeros >= low_zeros(align)) {
         culprits.count = (uint64_t)known.offset & (align - 1) ? site->threads->count : 0;
     } else {
-        EACH_THREAD(thread, site->threads)
-        if ((uint64_t)pattern_at(known, thread) & (align - 1) && !culprits.count++)
-            culprits.first = thread;
+        EACH_THREAD (thread, site->threads)
+            if ((uint64_t)pattern_at(known, thread) & (align - 1) && !culprits.count++)
+                culprits.first = thread;
     }
     return culprits;
 }
@@ -263,8 +263,7 @@ void lint_addresses(struct linter *linter)
 {
     const struct sites *sites = function_sites(linter);
     uint32_t next = 0;
-    EACH_VISIT(visit, function_trace(linter))
-    {
+    EACH_VISIT (visit, function_trace(linter)) {
         if (visit->action >= ACTION_to_generic && visit->action <= ACTION_rank_of)
             check_conversion(linter, visit);
         else if (visit->action == ACTION_call && step_callee(linter->flow, visit->step))

@@ -70,7 +70,7 @@ static struct diagnostic *report_count(const struct barriers *barriers, const st
     if (!is_new_finding(linter, visit->step, RULE_BARRIER_COUNT))
         return NULL;
     struct diagnostic *diagnostic =
-        report(linter->unit, RULE_BARRIER_COUNT, argument_of(visit->decoded, ROLE_count)->span,
+        report(linter->unit, RULE_BARRIER_COUNT, operand_span(visit, ROLE_count),
                "the barrier waits for %u threads, but %s %u", count, but, other);
     add_help(linter->unit, diagnostic,
              "give the number of threads that arrive, rounded up to whole warps");
@@ -124,8 +124,7 @@ static void find_users(struct barriers *barriers)
     for (uint32_t i = 0; i < BARRIER_COUNT; i++)
         barriers->numbered[i].users = trace->pool->none;
     barriers->has_unknown_users = !barriers->linter->flow->function->is_kernel;
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         uint32_t number;
         if (!is_block_barrier(visit->action)) {
             barriers->has_unknown_users |= is_loud_call(barriers->linter, visit);
@@ -143,12 +142,11 @@ void lint_barriers(struct linter *linter)
     if (!(linter->flow->effects >> EFFECT_barrier & 1))
         return;
     struct barriers barriers = {linter, .trace = function_trace(linter)};
-    EACH_VISIT(visit, barriers.trace)
-    {
+    EACH_VISIT (visit, barriers.trace) {
         if (!is_block_barrier(visit->action))
             continue;
         uint32_t number, count;
-        bool has_count = argument_of(visit->decoded, ROLE_count);
+        bool has_count = visit_has(visit, ROLE_count);
         if (has_count && !visit_constant(visit, ROLE_count, &count))
             continue;
         if (visit->who.absent->count && (!has_count || count == barriers.trace->shape.limit))

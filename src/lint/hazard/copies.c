@@ -292,8 +292,7 @@ void lint_copies(struct linter *linter)
     copies.can_wait = has[ACTION_copy_wait] || has[ACTION_copy_wait_all] ||
                       has[ACTION_mbarrier_wait] || has[ACTION_call];
     uint32_t next = 0;
-    EACH_VISIT(visit, copies.trace)
-    {
+    EACH_VISIT (visit, copies.trace) {
         take_visit(&copies, visit);
         for (const struct site *site; (site = next_site(sites, visit, &next));)
             take_site(&copies, site);

@@ -128,8 +128,7 @@ void lint_endless_loops(struct linter *linter)
         exit_of[loops->innermost[flow->steps.items[exits.items[i]].block]] =
             &flow->steps.items[exits.items[i]];
     const struct trace *trace = function_trace(linter);
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         const struct step *exit = visit->is_gap ? exit_of[visit->loop] : NULL;
         if (!exit || has_call(trace, visit) || !is_new_finding(linter, exit, RULE_ENDLESS_LOOP))
             continue;

@@ -9,7 +9,9 @@ static void *make_trace(struct linter *linter)
 {
     static const enum rule of_any_address[] = {RULE_GLOBAL_CVTA, RULE_SUSPECT_ADDRESS,
                                                RULE_MAYBE_MISALIGNED, RULE_MAYBE_NONCOHERENT_LOAD};
-    struct trace_wishes wishes = {.steps = unchanging_loops(linter)};
+    struct trace_wishes wishes = {.every_guard = rule_enabled(linter->unit, RULE_MAYBE_DIVERGENT) ||
+                                                 rule_enabled(linter->unit, RULE_EXIT_BEFORE_SYNC),
+                                  .steps = unchanging_loops(linter)};
     for (size_t i = 0; i < COUNT_OF(of_any_address); i++)
         wishes.every_address |= rule_enabled(linter->unit, of_any_address[i]);
     return (void *)trace_function(module_fact(linter, new_tracer), linter->flow, &wishes);

@@ -114,7 +114,13 @@ static void check_call_target(struct linter *linter, const struct visit *call)
     const struct flow *flow = linter->flow;
     const struct instruction *instruction = call->step->instruction;
     const struct operand *claim = &instruction->operands[instruction->operand_count - 1];
-    const struct quantity *pointer = visit_operand(call, ROLE_callee);
+    uint32_t use = 0;
+    while (use < step_use_count(call->step) &&
+           step_uses(flow, call->step)[use].operand != callee_operand(instruction))
+        use++;
+    if (use == step_use_count(call->step))
+        return;
+    const struct quantity *pointer = call->operands[use];
     const struct step *origin =
         value_step(flow, value_read(flow, call->step, callee_operand(instruction)));
     const struct function *target = origin ? table_entry(linter, origin, call) : NULL;
@@ -143,7 +149,7 @@ void lint_indirect_calls(struct linter *linter)
     *VECTOR_PUSH(flow->job, functions->all) = flow->function;
     *map_slot(&functions->by_name, name_key(flow->function->name)) = functions->all.count;
     if (flow->has_action[ACTION_call])
-        EACH_VISIT(visit, function_trace(linter))
-    if (visit->action == ACTION_call && !step_callee(flow, visit->step))
-        check_call_target(linter, visit);
+        EACH_VISIT (visit, function_trace(linter))
+            if (visit->action == ACTION_call && !step_callee(flow, visit->step))
+                check_call_target(linter, visit);
 }

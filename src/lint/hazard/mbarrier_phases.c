@@ -44,7 +44,7 @@ static bool arrivals_of(const struct visit *visit, uint32_t *each)
     *each = visit->action == ACTION_mbarrier_arrive || visit->action == ACTION_tmem_commit ||
             (visit->action == ACTION_copy_arrive && has_modifier(signature, MOD_noinc));
     return visit->action != ACTION_mbarrier_complete && !has_modifier(signature, MOD_arrive_drop) &&
-           (!argument_of(visit->decoded, ROLE_count) || visit_constant(visit, ROLE_count, each));
+           (!visit_has(visit, ROLE_count) || visit_constant(visit, ROLE_count, each));
 }
 
 static void count_bytes(struct tally *tally, const struct visit *visit, uint64_t threads)
@@ -53,14 +53,13 @@ static void count_bytes(struct tally *tally, const struct visit *visit, uint64_t
     bool is_known = visit_constant(visit, ROLE_size, &size);
     const struct quantity *map = visit_operand(visit, ROLE_tensor_map);
     if (visit->action == ACTION_mbarrier_arrive || visit->action == ACTION_mbarrier_expect) {
-        if (!argument_of(visit->decoded, ROLE_size))
+        if (!visit_has(visit, ROLE_size))
             return;
         tally->expected += size * threads;
         tally->expect = visit;
         tally->expects++;
-    } else if (!argument_of(visit->decoded, ROLE_destination) &&
-               visit->action != ACTION_store_async && visit->action != ACTION_reduce_async &&
-               visit->action != ACTION_cancel_cluster) {
+    } else if (!visit_has(visit, ROLE_destination) && visit->action != ACTION_store_async &&
+               visit->action != ACTION_reduce_async && visit->action != ACTION_cancel_cluster) {
         return;
     } else {
         tally->copied += size * threads;
@@ -218,8 +217,8 @@ static bool take_wait(struct mbarrier *mbarrier, const struct visit *wait, struc
     struct place place;
     uint32_t parity = mbarrier->phase;
     if (!mbarrier_place(wait, &place) || !is_repeated(mbarrier->linter->flow, wait) ||
-        (argument_of(wait->decoded, ROLE_parity) && !visit_constant(wait, ROLE_parity, &parity)) ||
-        (!argument_of(wait->decoded, ROLE_parity) && !tally->arrival && mbarrier->phase))
+        (visit_has(wait, ROLE_parity) && !visit_constant(wait, ROLE_parity, &parity)) ||
+        (!visit_has(wait, ROLE_parity) && !tally->arrival && mbarrier->phase))
         return false;
     bool is_current = (parity ^ mbarrier->phase) % 2 == 0;
     if (is_fed_by_others(mbarrier, wait)) {
@@ -292,13 +291,13 @@ static void follow(struct mbarrier *mbarrier, struct boxes *boxes)
 /* Whether other blocks can arrive at, or copy to, this block's mbarriers. */
 static bool has_outside_help(const struct trace *trace)
 {
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         const struct quantity *address = visit_mbarrier(visit);
-        if (address && (address->is_remote || argument_of(visit->decoded, ROLE_cta_mask) ||
+        if (address && (address->is_remote || visit_has(visit, ROLE_cta_mask) ||
                         has_modifier(visit->step->signature, MOD_cta_group_2) ||
                         visit->action == ACTION_cancel_cluster ||
-                        (argument_of(visit->decoded, ROLE_mbarrier)->is_cluster_wide &&
+                        (operand_spec_at(visit->step->signature, visit_place(visit, ROLE_mbarrier))
+                             ->is_cluster_wide &&
                          (!address->base || (address->term && !visit->is_sample)))))
             return true;
     }
@@ -314,8 +313,7 @@ void lint_mbarrier_phases(struct linter *linter)
     uint32_t followed = 0;
     if (has_outside_help(trace))
         return;
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         struct mbarrier mbarrier = {linter, trace, .init = visit};
         if (visit->action == ACTION_mbarrier_init && followed++ < MAX_MBARRIERS &&
             mbarrier_place(visit, &mbarrier.place) &&

@@ -11,9 +11,9 @@ bool mbarrier_place(const struct visit *visit, struct place *place)
         return false;
     *place = (struct place){address->base, pattern_at(address->known, visit->who.threads->first)};
     if (address->known.table)
-        EACH_THREAD(thread, visit->who.threads)
-    if (pattern_at(address->known, thread) != place->offset)
-        return false;
+        EACH_THREAD (thread, visit->who.threads)
+            if (pattern_at(address->known, thread) != place->offset)
+                return false;
     return true;
 }
 
@@ -28,18 +28,18 @@ bool may_use_mbarrier(const struct flow *flow, const struct visit *visit, struct
                !flow->function->bindings[place.base].symbol->size;
     if (address->term || !address->known.table)
         return address->term || address->known.offset == place.offset;
-    EACH_THREAD(thread, visit->who.threads)
-    if (pattern_at(address->known, thread) == place.offset)
-        return true;
+    EACH_THREAD (thread, visit->who.threads)
+        if (pattern_at(address->known, thread) == place.offset)
+            return true;
     return false;
 }
 
 bool sees_all_mbarrier_uses(struct linter *linter)
 {
     const struct trace *trace = function_trace(linter);
-    EACH_VISIT(visit, trace)
-    if (is_loud_call(linter, visit))
-        return false;
+    EACH_VISIT (visit, trace)
+        if (is_loud_call(linter, visit))
+            return false;
     return linter->flow->function->is_kernel && !trace->is_incomplete;
 }
 
@@ -49,8 +49,7 @@ static const struct visit *life_event(struct linter *linter, const struct visit 
                                       struct place place)
 {
     const struct visit *found = NULL;
-    EACH_VISIT(visit, function_trace(linter))
-    {
+    EACH_VISIT (visit, function_trace(linter)) {
         bool is_init = visit->action == ACTION_mbarrier_init;
         if (!is_init && (visit->action != ACTION_mbarrier_invalidate || visit == use))
             continue;
@@ -72,10 +71,10 @@ static uint32_t uninformed_thread(struct linter *linter, const struct visit *ini
         !can_both_run(init, use) || !shape->reads_index)
         return NO_INDEX;
     bool is_warp_ordered = unordered_threads(linter, &init->who, &use->who) == OTHER_WARP;
-    EACH_THREAD(thread, use->who.threads)
-    if (is_warp_ordered ? !init->who.threads->warps[thread / WARP_SIZE] && shape->source
-                        : !threads_have(init->who.threads, thread))
-        return thread;
+    EACH_THREAD (thread, use->who.threads)
+        if (is_warp_ordered ? !init->who.threads->warps[thread / WARP_SIZE] && shape->source
+                            : !threads_have(init->who.threads, thread))
+            return thread;
     return NO_INDEX;
 }
 
@@ -84,7 +83,7 @@ static bool check_is_alive(struct linter *linter, const struct visit *use, struc
 {
     struct unit *unit = linter->unit;
     const struct visit *event = life_event(linter, use, place);
-    struct span span = argument_of(use->decoded, ROLE_mbarrier)->span;
+    struct span span = operand_span(use, ROLE_mbarrier);
     struct diagnostic *diagnostic;
     struct place own;
     uint32_t thread;
@@ -120,8 +119,7 @@ static bool check_is_alive(struct linter *linter, const struct visit *use, struc
 static void check_lives(struct linter *linter)
 {
     uint32_t examined = 0;
-    EACH_VISIT(visit, function_trace(linter))
-    {
+    EACH_VISIT (visit, function_trace(linter)) {
         struct place place;
         if (visit->action == ACTION_mbarrier_init || !mbarrier_place(visit, &place))
             continue;
@@ -133,14 +131,13 @@ static void check_lives(struct linter *linter)
 static void check_answers(struct linter *linter)
 {
     const bool *is_read = find_read_values(linter->flow);
-    EACH_VISIT(visit, function_trace(linter))
-    {
+    EACH_VISIT (visit, function_trace(linter)) {
         const struct step *step = visit->step;
         if (visit->action != ACTION_mbarrier_wait || is_read[UNKNOWN] || !step->write_count ||
             is_read[step->first_write] || !is_new_finding(linter, step, RULE_MBARRIER_PHASE))
             continue;
         struct diagnostic *diagnostic =
-            report(linter->unit, RULE_MBARRIER_PHASE, visit->decoded->arguments->span,
+            report(linter->unit, RULE_MBARRIER_PHASE, step->instruction->operands->span,
                    "nothing tests the result of %s, which can return before the phase has ended",
                    step->signature->name);
         add_help(linter->unit, diagnostic, "branch back to it while the predicate is false");

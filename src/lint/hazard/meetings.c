@@ -82,7 +82,7 @@ static bool is_meeting(const struct visit *visit)
 {
     return !visit->is_gap &&
            (visit->step->signature->effects & (1 << EFFECT_barrier | 1 << EFFECT_aligned) ||
-            argument_of(visit->decoded, ROLE_mask));
+            visit_has(visit, ROLE_mask));
 }
 
 /* Whether the thread later waits for others. */
@@ -241,13 +241,13 @@ static bool find_meeting(struct linter *linter, const struct visit *visit, struc
     if (!is_meeting(visit))
         return false;
     *meeting = (struct meeting){signature, visit_span(visit), false, ALL_LANES};
-    if (argument_of(visit->decoded, ROLE_mask))
+    if (visit_has(visit, ROLE_mask))
         return check_member_mask(linter, visit, &meeting->mask);
     uint32_t count;
     meeting->is_for_block =
-        has_effect(signature, EFFECT_barrier) && (!argument_of(visit->decoded, ROLE_count) ||
-                                                  (visit_constant(visit, ROLE_count, &count) &&
-                                                   count == function_trace(linter)->shape.limit));
+        has_effect(signature, EFFECT_barrier) &&
+        (!visit_has(visit, ROLE_count) || (visit_constant(visit, ROLE_count, &count) &&
+                                           count == function_trace(linter)->shape.limit));
     return true;
 }
 
@@ -270,8 +270,7 @@ void lint_meetings(struct linter *linter)
 {
     bool has_doubts = rule_enabled(linter->unit, RULE_MAYBE_DIVERGENT) ||
                       rule_enabled(linter->unit, RULE_EXIT_BEFORE_SYNC);
-    EACH_VISIT(visit, function_trace(linter))
-    {
+    EACH_VISIT (visit, function_trace(linter)) {
         if (visit->is_gap || !visit->step->signature->effects)
             continue;
         if (visit->action == ACTION_branch && has_modifier(visit->step->signature, MOD_uni))

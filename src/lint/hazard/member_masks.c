@@ -3,7 +3,7 @@
 
 static struct span mask_span(const struct visit *visit)
 {
-    return argument_of(visit->decoded, ROLE_mask)->span;
+    return operand_span(visit, ROLE_mask);
 }
 
 /* Whether the mask is of the lanes that were active at a place that every thread comes to. */
@@ -21,10 +21,10 @@ static uint32_t unnamed_thread(const struct trace *trace, const struct visit *vi
 {
     if (!mask.table && (uint32_t)mask.offset == ALL_LANES)
         return NO_INDEX;
-    EACH_THREAD(thread, visit->who.threads)
-    if (!(pattern_at(mask, thread) >> thread % WARP_SIZE & 1) &&
-        (thread < WARP_SIZE || trace->shape.source != SHAPE_GUESSED))
-        return thread;
+    EACH_THREAD (thread, visit->who.threads)
+        if (!(pattern_at(mask, thread) >> thread % WARP_SIZE & 1) &&
+            (thread < WARP_SIZE || trace->shape.source != SHAPE_GUESSED))
+            return thread;
     return NO_INDEX;
 }
 

@@ -13,8 +13,7 @@ struct store {
 static const struct store **find_stores(struct flow *flow, const struct sites *sites)
 {
     const struct store **stores = ARENA_ARRAY(&flow->arena, const struct store *, flow->carry);
-    EACH_SITE(site, sites)
-    {
+    EACH_SITE (site, sites) {
         if (!(site->access & ACCESS_WRITE) || site->agent != AGENT_THREAD ||
             (site->space && site->space != SPACE_global))
             continue;
@@ -78,12 +77,12 @@ static void check_load(struct linter *linter, const struct site *load, const str
 void lint_noncoherent_loads(struct linter *linter)
 {
     const struct sites *sites = function_sites(linter);
-    const struct store **stores = NULL;
-    EACH_SITE(site, sites)
-    {
+    if (!sites->has_noncoherent_load)
+        return;
+    const struct store **stores = find_stores(linter->flow, sites);
+    EACH_SITE (site, sites) {
         if (site->space == SPACE_shared || !is_noncoherent(site->visit->step->signature))
             continue;
-        stores = stores ? stores : find_stores(linter->flow, sites);
         check_load(linter, site, stores[site->address->base]);
     }
 }

@@ -35,11 +35,10 @@ static bool pair_overlaps(const struct search *search, uint32_t first, uint32_t 
 
 static bool search_pairs(const struct search *search, uint32_t most)
 {
-    EACH_THREAD(first, search->first->threads)
-    {
-        EACH_THREAD(second, search->second->threads)
-        if (pair_overlaps(search, first, second))
-            return true;
+    EACH_THREAD (first, search->first->threads) {
+        EACH_THREAD (second, search->second->threads)
+            if (pair_overlaps(search, first, second))
+                return true;
         if (!--most)
             break;
     }
@@ -72,15 +71,13 @@ static bool search_grains(const struct search *search)
         mask = 2 * mask + 1;
     struct slot slots[SLOTS];
     memset(slots, 0, (mask + 1) * sizeof *slots);
-    EACH_THREAD(thread, wide->threads)
-    {
+    EACH_THREAD (thread, wide->threads) {
         uint32_t grain = (uint32_t)(offset_at(wide, thread) >> shift);
         struct slot *slot = slot_for(slots, mask, grain);
         *slot = (struct slot){grain, slot->first ? slot->first : (uint16_t)(thread + 1),
                               (uint16_t)(thread + 1)};
     }
-    EACH_THREAD(thread, narrow->threads)
-    {
+    EACH_THREAD (thread, narrow->threads) {
         const struct slot *slot =
             slot_for(slots, mask, (uint32_t)(offset_at(narrow, thread) >> shift));
         for (unsigned i = 0; slot->first && i < 2; i++) {
@@ -90,14 +87,6 @@ static bool search_grains(const struct search *search)
         }
     }
     return false;
-}
-
-static bool ends_before(const struct site *a, const struct site *b)
-{
-    const struct pattern *first = &a->address->known, *second = &b->address->known;
-    int64_t distance = (int64_t)((uint64_t)second->offset - (uint64_t)first->offset);
-    return distance >= (int64_t)a->least + (first->table ? first->table->high : 0) -
-                           (second->table ? second->table->low : 0);
 }
 
 static uint64_t mix_site(uint64_t hash, const struct site *site, int64_t origin)
@@ -110,8 +99,8 @@ static uint64_t mix_site(uint64_t hash, const struct site *site, int64_t origin)
 bool find_overlap(struct pool *pool, const struct site *first, const struct site *second,
                   enum pairing pairing, struct overlap *overlap)
 {
-    if (!are_comparable(first->address, second->address) || ends_before(first, second) ||
-        ends_before(second, first))
+    if (!are_comparable(first->address, second->address) ||
+        are_plainly_apart(first, second, pairing))
         return false;
     int64_t origin = first->address->known.offset & ~INT64_C(15);
     uint64_t key = mix_site(mix_site(pairing, first, origin), second, origin);
@@ -142,9 +131,9 @@ static uint32_t first_misfit(struct linter *linter, const struct site *site)
         find_overlap(function_trace(linter)->pool, site, site, OTHER_WARP, &overlap))
         limit = overlap.first > overlap.second ? overlap.first : overlap.second;
     if (variable && variable->size && !address->term && !address->is_passed)
-        EACH_THREAD(thread, site->threads)
-    if (thread < limit && (uint64_t)offset_at(site, thread) >= variable->size)
-        return thread;
+        EACH_THREAD (thread, site->threads)
+            if (thread < limit && (uint64_t)offset_at(site, thread) >= variable->size)
+                return thread;
     return limit;
 }
 
@@ -157,8 +146,7 @@ static void *find_thread_limit(struct linter *linter)
                        trace->has_action[ACTION_warp_sync] &&
                        !(linter->flow->effects >> EFFECT_barrier & 1);
     *limit = is_one_warp ? WARP_SIZE : MAX_THREADS;
-    EACH_SITE(site, function_sites(linter))
-    {
+    EACH_SITE (site, function_sites(linter)) {
         uint32_t misfit =
             premise_variance(site->visit->who.premise) ? *limit : first_misfit(linter, site);
         *limit = misfit < *limit ? misfit : *limit;

@@ -9,7 +9,7 @@ static bool may_tell_peers(struct linter *linter, const struct visit *visit)
     if (visit->is_gap)
         return false;
     return visit->action == ACTION_cluster_wait || visit->action == ACTION_cluster_arrive ||
-           argument_of(visit->decoded, ROLE_mbarrier) || is_loud_call(linter, visit);
+           visit_has(visit, ROLE_mbarrier) || is_loud_call(linter, visit);
 }
 
 static bool is_remote(const struct site *site)
@@ -23,7 +23,8 @@ static bool check_race(struct linter *linter, const struct site *remote, const s
     struct overlap overlap;
     if (!site_is_shared(local) || local->agent != AGENT_THREAD ||
         !((remote->access | local->access) & ACCESS_WRITE) ||
-        (remote->visit->decoded->options.order && local->visit->decoded->options.order) ||
+        (remote->visit->step->signature->options.order &&
+         local->visit->step->signature->options.order) ||
         !find_sure_overlap(linter, local, remote, ANY_THREADS, &overlap) ||
         !premise_admits_all(local->visit->who.premise) ||
         !premise_admits_all(remote->visit->who.premise))
@@ -75,11 +76,10 @@ void lint_peers(struct linter *linter)
         return;
     const struct sites *sites = function_sites(linter);
     uint32_t start = 0, next = 0;
-    EACH_VISIT(visit, function_trace(linter))
-    {
+    EACH_VISIT (visit, function_trace(linter)) {
         if (may_tell_peers(linter, visit) ||
             (next < sites->count && sites->items[next].visit == visit &&
-             visit->decoded->options.order >= ORDER_ACQUIRE)) {
+             visit->step->signature->options.order >= ORDER_ACQUIRE)) {
             check_stretch(linter, sites->items + start, sites->items + next);
             start = next;
         }

@@ -101,8 +101,7 @@ void lint_proxies(struct linter *linter)
     const struct sites *sites = function_sites(linter);
     struct proxies proxies = {.linter = linter};
     uint32_t next = 0;
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         if (visit->action == ACTION_fence_async &&
             !has_modifier(visit->step->signature, MOD_global))
             take_fence(&proxies, visit);

@@ -25,7 +25,7 @@ struct races {
 
 static bool is_strong(const struct site *site)
 {
-    return site->visit->decoded->options.order != ORDER_WEAK;
+    return site->visit->step->signature->options.order != ORDER_WEAK;
 }
 
 static const char *verb(const struct site *site)
@@ -113,7 +113,8 @@ static bool collides_under_bound(struct linter *linter, const struct site *site)
 static bool check_pair(struct linter *linter, const struct site *first, const struct site *second)
 {
     const struct visit *a = first->visit, *b = second->visit;
-    if (!same_base(first->address, second->address) || (is_strong(first) && is_strong(second)))
+    if (!same_base(first->address, second->address) || (is_strong(first) && is_strong(second)) ||
+        !can_both_run(a, b) || (a->who.bypass != b->who.bypass && a->who.premise != b->who.premise))
         return false;
     enum pairing pairing = unordered_threads(linter, &a->who, &b->who);
     if (is_safe_in_step(first, second))
@@ -122,8 +123,6 @@ static bool check_pair(struct linter *linter, const struct site *first, const st
     if (!(first->address->term == second->address->term
               ? find_sure_overlap(linter, first, second, pairing, &overlap)
               : range_overlaps(linter, first, second, pairing, &overlap)) ||
-        !can_both_run(a, b) ||
-        (a->who.bypass != b->who.bypass && a->who.premise != b->who.premise) ||
         collides_under_bound(linter, first) || collides_under_bound(linter, second) ||
         may_store_the_same(linter, first, second, &overlap) ||
         reads_own_copy(first, second, overlap.second))
@@ -136,15 +135,21 @@ static bool check_against(struct linter *linter, const struct record *earlier,
                           const struct site *site)
 {
     for (unsigned i = 0; earlier && i < MAX_COMPARED; i++, earlier = earlier->earlier)
-        if (check_pair(linter, earlier->site, site))
+        if (earlier->site->address->base == site->address->base &&
+            (earlier->site->address->term != site->address->term
+                 ? site->access == ACCESS_UPDATE
+                 : !are_plainly_apart(earlier->site, site, OTHER_THREAD)) &&
+            check_pair(linter, earlier->site, site))
             return true;
     return false;
 }
 
 static bool stores_own_values(const struct site *site)
 {
+    if (site->visit->action != ACTION_store)
+        return false;
     const struct quantity *value = visit_operand(site->visit, ROLE_value);
-    return site->visit->action == ACTION_store && value->known.table && !value->variance;
+    return value->known.table && !value->variance;
 }
 
 static void check_site(struct races *races, const struct site *site)
@@ -173,9 +178,9 @@ void lint_races(struct linter *linter)
     if (!sites->has_shared_write)
         return;
     struct races races = {.linter = linter};
-    EACH_SITE(site, sites)
-    if (site_is_shared(site) && site->address->base && !site->visit->who.is_signalled &&
-        premise_admits_all(site->visit->who.premise) &&
-        (!site->address->variance || site->address->span != UNBOUNDED))
-        check_site(&races, site);
+    EACH_SITE (site, sites)
+        if (site_is_shared(site) && site->address->base && !site->visit->who.is_signalled &&
+            premise_admits_all(site->visit->who.premise) &&
+            (!site->address->variance || site->address->span != UNBOUNDED))
+            check_site(&races, site);
 }

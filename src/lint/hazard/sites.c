@@ -6,9 +6,9 @@ enum {
     ROWS_PER_MATRIX = 8,
 };
 
-static enum agent agent_of(const struct visit *visit, const struct argument *argument)
+static enum agent agent_of(const struct visit *visit, const struct operand_spec *spec)
 {
-    if (argument->role == ROLE_mbarrier || argument->role == ROLE_tensor_map || !argument->access)
+    if (spec->role == ROLE_mbarrier || spec->role == ROLE_tensor_map || !spec->access)
         return AGENT_OTHER;
     switch (visit->action) {
     case ACTION_copy:
@@ -17,7 +17,7 @@ static enum agent agent_of(const struct visit *visit, const struct argument *arg
     case ACTION_bulk_reduce:
     case ACTION_tensor_copy:
     case ACTION_tensor_reduce:
-        return argument_of(visit->decoded, ROLE_mbarrier) ? AGENT_BULK_IN : AGENT_BULK_OUT;
+        return visit_has(visit, ROLE_mbarrier) ? AGENT_BULK_IN : AGENT_BULK_OUT;
     case ACTION_store_async:
     case ACTION_reduce_async:
     case ACTION_cancel_cluster:
@@ -30,46 +30,59 @@ static enum agent agent_of(const struct visit *visit, const struct argument *arg
 /* Each matrix takes the addresses of eight lanes. */
 static const struct threads *row_owners(struct pool *pool, const struct visit *visit)
 {
-    const struct decoded *decoded = visit->decoded;
-    uint32_t registers =
-        visit->action == ACTION_ldmatrix ? decoded->output_count : decoded->input_count;
+    const struct step *step = visit->step;
+    uint32_t registers = step->signature->operands[visit->action == ACTION_stmatrix].count;
     uint32_t lanes = registers * ROWS_PER_MATRIX, warps[MAX_WARPS];
-    if (lanes >= WARP_SIZE)
+    if (!lanes || lanes >= WARP_SIZE)
         return visit->who.threads;
     for (uint32_t i = 0; i < MAX_WARPS; i++)
         warps[i] = visit->who.threads->warps[i] & ((1U << lanes) - 1);
     return threads_of(pool, warps);
 }
 
-static struct site address_site(struct pool *pool, const struct visit *visit,
-                                const struct argument *argument)
+/* A copy takes its size, and if it has no other its alignment, from an operand. */
+static void take_size(const struct visit *visit, struct site *site)
 {
-    const struct quantity *address = visit_argument(visit, argument);
-    struct site site = {visit,
-                        address,
-                        visit->who.threads,
-                        argument->span,
-                        argument->space,
-                        argument->space ? argument->space : address->space,
-                        argument->access,
-                        agent_of(visit, argument),
-                        .size = argument->size,
-                        .align = argument->align};
+    uint32_t size;
+    if (!visit_constant(visit, ROLE_size, &size))
+        return;
+    site->align = site->align ? site->align : size;
+    if (site->role != ROLE_source ||
+        !(visit_has(visit, ROLE_source_size) || visit_has(visit, ROLE_ignore_source) ||
+          visit_has(visit, ROLE_ignore_left)))
+        site->size = size;
+    else
+        site->access = ACCESS_NONE;
+}
+
+static void make_address_site(struct pool *pool, const struct visit *visit, uint32_t index,
+                              struct site *site)
+{
+    const struct operand_spec *spec = operand_spec_at(visit->step->signature, index);
+    const struct quantity *address = visit->operands[index];
+    *site = (struct site){visit,
+                          address,
+                          visit->who.threads,
+                          visit->step->instruction->operands[index].span,
+                          spec->space,
+                          spec->space ? spec->space : address->space,
+                          spec->access,
+                          agent_of(visit, spec),
+                          spec->role,
+                          .size = spec->size,
+                          .align = spec->align};
     if (visit->action == ACTION_ldmatrix || visit->action == ACTION_stmatrix)
-        site.threads = row_owners(pool, visit);
-    bool is_bulk = site.agent == AGENT_BULK_IN || site.agent == AGENT_BULK_OUT;
-    if (!site.size && (is_bulk || visit->action == ACTION_store_bulk) &&
-        !argument_of(visit->decoded, ROLE_ignore_left) &&
-        !visit_constant(visit, ROLE_size, &site.size))
-        site.size = 0;
-    site.least = site.size ? site.size : is_bulk ? BULK_GRAIN : 1;
-    return site;
+        site->threads = row_owners(pool, visit);
+    if (has_trait(spec, TRAIT_sized))
+        take_size(visit, site);
+    bool is_bulk = site->agent == AGENT_BULK_IN || site->agent == AGENT_BULK_OUT;
+    site->least = site->size ? site->size : is_bulk ? BULK_GRAIN : 1;
 }
 
 static struct site descriptor_site(struct linter *linter, struct pool *pool,
-                                   const struct visit *visit, const struct argument *argument)
+                                   const struct visit *visit, uint32_t index)
 {
-    const struct quantity *descriptor = visit_argument(visit, argument);
+    const struct quantity *descriptor = visit->operands[index];
     struct quantity start = unknown(1, VARIES_BY_LANE);
     if (descriptor->kind == QUANTITY_DESCRIPTOR) {
         uint64_t offsets[MAX_THREADS] = {0};
@@ -82,7 +95,7 @@ static struct site descriptor_site(struct linter *linter, struct pool *pool,
     return (struct site){visit,
                          arena_copy(&linter->flow->arena, &start, sizeof start),
                          visit->who.threads,
-                         argument->span,
+                         visit->step->instruction->operands[index].span,
                          SPACE_shared,
                          SPACE_shared,
                          ACCESS_READ,
@@ -96,31 +109,44 @@ static bool is_descriptor(enum role role)
     return role == ROLE_a_descriptor || role == ROLE_b_descriptor || role == ROLE_source_descriptor;
 }
 
+struct site_store {
+    VECTOR(struct site) sites;
+};
+
+static void *new_site_store(struct linter *linter)
+{
+    struct site_store *store = ARENA_NEW(&linter->unit->arena, struct site_store);
+    VECTOR_RESERVE(linter->unit->job, store->sites, 1);
+    return store;
+}
+
 static void *find_sites(struct linter *linter)
 {
-    enum { MAX_SITES = 3 }; /* of one instruction */
     const struct trace *trace = function_trace(linter);
     struct sites *sites = ARENA_NEW(&linter->flow->arena, struct sites);
-    struct site *items =
-        arena_alloc(&linter->flow->arena, MAX_SITES * sizeof *items * trace->count);
-    EACH_VISIT(visit, trace)
-    {
-        uint32_t end = sites->count + MAX_SITES;
-        for (uint32_t i = 0; !visit->is_gap && i < visit->decoded->count && sites->count < end;
-             i++) {
-            const struct argument *argument = &visit->decoded->arguments[i];
-            struct site *site = &items[sites->count];
-            if (argument->is_address && !argument->is_tensor_memory)
-                *site = address_site(trace->pool, visit, argument);
-            else if (is_descriptor(argument->role))
-                *site = descriptor_site(linter, trace->pool, visit, argument);
-            else
+    struct site_store *store = module_fact(linter, new_site_store);
+    store->sites.count = 0;
+    EACH_VISIT (visit, trace) {
+        const struct signature *signature =
+            visit->action >= ACTION_load ? visit->step->signature : NULL;
+        for (uint32_t i = 0; signature && i < signature->operand_count; i++) {
+            const struct operand_spec *spec = operand_spec_at(signature, i);
+            /* An address with a type is in tensor memory. */
+            bool is_address = spec->kind == SPEC_ADDRESS && !spec->type;
+            if (!is_address && !is_descriptor(spec->role))
                 continue;
-            sites->count += site->threads->count != 0;
+            struct site *site = VECTOR_PUSH(linter->unit->job, store->sites);
+            if (is_address)
+                make_address_site(trace->pool, visit, i, site);
+            else
+                *site = descriptor_site(linter, trace->pool, visit, i);
             sites->has_shared_write |= site->space == SPACE_shared && site->access & ACCESS_WRITE;
+            sites->has_noncoherent_load |= is_noncoherent(signature);
+            store->sites.count -= !site->threads->count;
         }
     }
-    sites->items = items;
+    sites->items = store->sites.items;
+    sites->count = store->sites.count;
     return sites;
 }
 

@@ -26,6 +26,7 @@ struct site {
     enum space space;       /* that, or else the address's */
     enum access access;
     enum agent agent;
+    enum role role;
     bool is_descriptor; /* the address is that of a matrix, from its descriptor */
     uint32_t size;      /* in bytes; 0 if unknown */
     uint32_t least;     /* that it touches, for sure */
@@ -36,7 +37,7 @@ struct site {
 struct sites {
     const struct site *items;
     uint32_t count;
-    bool has_shared_write;
+    bool has_shared_write, has_noncoherent_load;
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): this declares `site` */
@@ -73,6 +74,21 @@ struct overlap {
     uint32_t first, second;
     int64_t offset;
 };
+
+/* A quick test for comparable addresses: their ranges do not meet, or each thread keeps to a
+ * stretch of its own. */
+static inline bool are_plainly_apart(const struct site *a, const struct site *b,
+                                     enum pairing pairing)
+{
+    const struct table *first = a->address->known.table, *second = b->address->known.table;
+    int64_t distance =
+        (int64_t)((uint64_t)b->address->known.offset - (uint64_t)a->address->known.offset);
+    if (distance >= (int64_t)a->least + (first ? first->high : 0) - (second ? second->low : 0) ||
+        distance <= (int64_t)(first ? first->low : 0) - (second ? second->high : 0) - b->least)
+        return true;
+    return pairing && first && first == second && distance + b->least <= first->gap &&
+           a->least - distance <= first->gap;
+}
 
 bool find_overlap(struct pool *pool, const struct site *first, const struct site *second,
                   enum pairing pairing, struct overlap *overlap);

@@ -213,7 +213,10 @@ static bool check_demand(struct linter *linter, const struct step *step,
 bool check_access_space(struct linter *linter, const struct site *site)
 {
     const struct visit *visit = site->visit;
-    const struct argument *mbarrier = argument_of(visit->decoded, ROLE_mbarrier);
+    const struct quantity *address = site->address;
+    if (address->kind == QUANTITY_ADDRESS && address->space == site->named_space &&
+        !address->is_generic)
+        return true;
     struct demand demand = {visit->step->signature,
                             site->span,
                             site->named_space,
@@ -221,33 +224,32 @@ bool check_access_space(struct linter *linter, const struct site *site)
                             .is_generic = !site->named_space,
                             .wants_shared = visit->action == ACTION_ldmatrix ||
                                             visit->action == ACTION_stmatrix ||
-                                            (mbarrier && mbarrier->span.begin == site->span.begin)};
-    const struct argument *map = argument_of(visit->decoded, ROLE_tensor_map);
+                                            site->role == ROLE_mbarrier};
     /* A tensor map is named by a generic address, whichever of its three spaces it is in. */
-    if (map && map->span.begin == site->span.begin && visit->action != ACTION_tensor_map_replace &&
+    if (site->role == ROLE_tensor_map && visit->action != ACTION_tensor_map_replace &&
         visit->action != ACTION_hint) {
-        if (site->address->space == SPACE_global)
-            return true;
         demand.space = SPACE_NONE;
         demand.is_generic = true;
+        if (address->space == SPACE_global)
+            return true;
     }
     /* tcgen05.commit reads only the low bits, which a shared address has in either form. */
-    if (visit->action == ACTION_tmem_commit && site->address->space == SPACE_shared)
+    if (visit->action == ACTION_tmem_commit && address->space == SPACE_shared)
         return true;
-    return check_demand(linter, visit->step, &demand, site->address);
+    return check_demand(linter, visit->step, &demand, address);
 }
 
 bool check_conversion(struct linter *linter, const struct visit *visit)
 {
     const struct signature *signature = visit->step->signature;
-    const struct argument *source = argument_of(visit->decoded, ROLE_value);
+    const struct quantity *source = visit_operand(visit, ROLE_value);
     bool is_in_cluster = visit->action == ACTION_map_to_rank || visit->action == ACTION_rank_of;
-    struct demand demand = {signature, source->span, signature->spaces[0],
+    struct demand demand = {signature, operand_span(visit, ROLE_value), signature->spaces[0],
                             .is_generic =
                                 visit->action == ACTION_from_generic || !signature->spaces[0],
                             .wants_shared = is_in_cluster};
-    return (is_in_cluster && source->terms->kind == TERM_SYMBOL) ||
-           check_demand(linter, visit->step, &demand, visit_argument(visit, source));
+    return (is_in_cluster && source->origin == visit->step) ||
+           check_demand(linter, visit->step, &demand, source);
 }
 
 void remember_arguments(struct linter *linter, const struct visit *call)
@@ -257,7 +259,7 @@ void remember_arguments(struct linter *linter, const struct visit *call)
     const struct operand *list = &instruction->operands[instruction->operand_count - 1];
     const struct use *uses = step_uses(flow, call->step);
     for (uint32_t i = 0; list->kind == OPERAND_LIST && i < step_use_count(call->step); i++) {
-        const struct quantity *pointer = call->uses[i];
+        const struct quantity *pointer = call->operands[i];
         if (pointer->kind != QUANTITY_ADDRESS || pointer->space == SPACE_param)
             continue;
         struct calls *calls = module_fact(linter, new_calls);

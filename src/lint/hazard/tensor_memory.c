@@ -78,8 +78,7 @@ static void take_release(struct linter *linter, struct allocations *state,
 static void check_allocations(struct linter *linter, const struct trace *trace)
 {
     struct allocations state = {.is_counted = true};
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         if (is_loud_call(linter, visit))
             return;
         if (visit->action == ACTION_tmem_allocate)
@@ -136,8 +135,7 @@ static const struct visit *find_pending(const struct pending *pending, struct ce
 static void check_waits(struct linter *linter, const struct trace *trace)
 {
     struct pending products = {0}, stores = {0};
-    EACH_VISIT(visit, trace)
-    {
+    EACH_VISIT (visit, trace) {
         const struct visit *other;
         bool is_loud = is_loud_call(linter, visit);
         if (is_loud || visit->action == ACTION_mbarrier_wait ||

@@ -29,8 +29,7 @@ static bool is_shared_store(const struct site *site)
 static bool survey_stores(struct search *search)
 {
     const struct shape *shape = &search->trace->shape;
-    EACH_SITE(site, search->sites)
-    {
+    EACH_SITE (site, search->sites) {
         const struct quantity *address = site->address;
         if (!is_shared_store(site) || (!site->space && address->is_passed))
             continue;
@@ -50,12 +49,10 @@ static bool survey_stores(struct search *search)
 static void mark_stores(struct search *search, uint32_t base, uint64_t size)
 {
     uint8_t *is_written = ARENA_ARRAY(&search->linter->flow->arena, uint8_t, size);
-    EACH_SITE(site, search->sites)
-    {
+    EACH_SITE (site, search->sites) {
         if (!is_shared_store(site) || site->address->base != base || site->address->is_passed)
             continue;
-        EACH_THREAD(thread, site->threads)
-        {
+        EACH_THREAD (thread, site->threads) {
             uint64_t offset = (uint64_t)pattern_at(site->address->known, thread);
             if (offset < size)
                 memset(is_written + offset, 1,
@@ -118,18 +115,20 @@ static bool check_elements(struct search *search, const struct site *site, uint6
     const struct coverage *variable = &search->variables[site->address->base];
     uint32_t width = site->size / (load->signature->vector ? load->signature->vector : 1U);
     uint32_t unused = 0;
-    EACH_THREAD(thread, site->threads)
-    for (uint32_t i = 0; i * width < site->size; i++) {
-        uint64_t offset = (uint64_t)pattern_at(site->address->known, thread) + (uint64_t)i * width;
-        if (offset >= size || unused >> i & 1 ||
-            memchr(variable->is_written + offset, 1, size - offset < width ? size - offset : width))
-            continue;
-        if (element_is_used(search->linter, load, i)) {
-            report_read(search, site, thread, (int64_t)offset);
-            return true;
+    EACH_THREAD (thread, site->threads)
+        for (uint32_t i = 0; i * width < site->size; i++) {
+            uint64_t offset =
+                (uint64_t)pattern_at(site->address->known, thread) + (uint64_t)i * width;
+            if (offset >= size || unused >> i & 1 ||
+                memchr(variable->is_written + offset, 1,
+                       size - offset < width ? size - offset : width))
+                continue;
+            if (element_is_used(search->linter, load, i)) {
+                report_read(search, site, thread, (int64_t)offset);
+                return true;
+            }
+            unused |= 1U << i;
         }
-        unused |= 1U << i;
-    }
     return unused;
 }
 
@@ -171,8 +170,7 @@ void lint_unset_memory(struct linter *linter)
         return;
     struct search search = {linter, trace, function_sites(linter),
                             .bytes_left = MAX_BYTES_EXAMINED};
-    EACH_SITE(site, search.sites)
-    {
+    EACH_SITE (site, search.sites) {
         if (site->visit->action != ACTION_load || !site_is_shared(site) || !site->address->base ||
             site->address->is_passed)
             continue;
