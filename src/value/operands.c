@@ -22,7 +22,12 @@ static const struct quantity *literal(struct walk *walk, uint64_t bits, enum typ
     unsigned width = type_bits(type);
     if (type == TYPE_pred || bits < COUNT_OF(small))
         return &small[bits != 0];
+    const struct quantity **recent =
+        &walk->literals[(bits * 0x9e3779b1U >> 16) % COUNT_OF(walk->literals)];
+    if (*recent && (uint64_t)(*recent)->known.offset == bits && width >= 32 && bits <= INT32_MAX)
+        return *recent;
     struct quantity *made = new_quantity(walk);
+    *recent = made;
     *made = number(
         width == 32 ? (int32_t)bits
                     : (int64_t)(width && width < 64 ? bits & ((UINT64_C(1) << width) - 1) : bits));

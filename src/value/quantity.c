@@ -41,6 +41,16 @@ struct quantity as_number(const struct quantity *quantity)
                              .taints = quantity->taints};
 }
 
+int64_t parameter_multiple(uint64_t term, uint32_t binding)
+{
+    uint64_t hash = base_hash(&(struct quantity){.base = binding, .is_passed = true}),
+             inverse = hash;
+    /* Newton's iteration doubles the number of right bits, of which there are 3 at first. */
+    for (unsigned bits = 3; bits < ALL_BITS; bits *= 2)
+        inverse *= 2 - hash * inverse;
+    return (int64_t)(term * inverse);
+}
+
 static uint32_t span_of(const struct quantity *quantity)
 {
     return quantity->term ? quantity->span : 0;

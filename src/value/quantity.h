@@ -118,6 +118,9 @@ unsigned offset_zeros(const struct quantity *quantity);
 /* With its base moved into its term. */
 struct quantity as_number(const struct quantity *quantity);
 
+/* Which multiple of what a parameter holds a term is, if it is one at all. */
+int64_t parameter_multiple(uint64_t term, uint32_t binding);
+
 /* a + factor * b, in 32 or 64 bits. False if it cannot be held. */
 bool quantity_sum(struct pool *pool, const struct quantity *a, const struct quantity *b,
                   int64_t factor, unsigned bits, struct quantity *result);

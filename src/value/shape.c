@@ -33,7 +33,8 @@ static bool reads_rows(const struct flow *flow, const struct names *names, uint3
 {
     for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
          step++)
-        if (step->write_count && step_use_count(step) < 2 &&
+        if ((step->signature->action == ACTION_move || step->signature->action == ACTION_convert) &&
+            step_use_count(step) == (step->instruction->guard != NULL) &&
             step->instruction->operand_count == 2 &&
             names_other_axis(&step->instruction->operands[1], tid, names))
             return true;

@@ -51,6 +51,10 @@ static void walk_function(struct walk *walk)
     evaluate_parameters(walk);
     struct presence everyone = {walk->pool->all, .absent = walk->pool->none};
     walk_trip(walk, walk->loops->whole, &everyone);
+    if (!flow->function->is_kernel && enter_block(walk, flow->exit_block, FROM_BEFORE, &everyone)) {
+        walk->trace->last_epoch = everyone.epoch;
+        walk->trace->last_warp_epoch = everyone.warp_epoch;
+    }
     for (uint32_t i = 0; i < walk->slice.seed_count; i++) {
         const struct step *step = walk->slice.seeds[i].step;
         walk->trace->is_incomplete |= !(walk->slice.duties[step - flow->steps.items] & DUTY_DONE) &&

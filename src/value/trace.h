@@ -51,9 +51,10 @@ struct trace {
     struct shape shape;
     const struct visit *visits;
     uint32_t count;
-    bool has_action[ACTION_COUNT]; /* among the visits */
-    bool has_blind_write;          /* through a generic address that was not followed */
-    bool is_incomplete;            /* some step of a cycle was never visited */
+    uint32_t last_epoch, last_warp_epoch; /* of those who return */
+    bool has_action[ACTION_COUNT];        /* among the visits */
+    bool has_blind_write;                 /* through a generic address that was not followed */
+    bool is_incomplete;                   /* some step of a cycle was never visited */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): this declares `visit` */

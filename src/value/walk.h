@@ -25,7 +25,8 @@ struct walk {
     const struct loops *loops;
     struct trace *trace;
     struct slice slice;
-    const struct quantity **values; /* null if not followed */
+    const struct quantity **values;      /* null if not followed */
+    const struct quantity *literals[64]; /* recent ones, by a hash */
     struct block_state *blocks;
     struct presence *loop_entries;
     uint32_t clock;

@@ -66,9 +66,8 @@ static struct culprits threads_outside(const struct site *site, uint64_t size)
 static bool check_bounds(struct linter *linter, const struct site *site)
 {
     const struct quantity *address = site->address;
-    const struct symbol *variable = base_symbol(linter->flow, address);
-    if (!variable || address->is_passed || !site->access ||
-        (address->term && address->span == UNBOUNDED))
+    const struct symbol *variable = site->variable;
+    if (!variable || !site->access || (address->term && address->span == UNBOUNDED))
         return true;
     uint64_t size = variable->size                    ? variable->size
                     : variable->space == SPACE_shared ? MOST_SHARED_BYTES
@@ -201,9 +200,8 @@ static void *has_one_shared_variable(struct linter *linter)
 static void check_declaration(struct linter *linter, const struct site *site)
 {
     struct unit *unit = linter->unit;
-    const struct symbol *variable = base_symbol(linter->flow, site->address);
-    if (!variable || site->address->is_passed || !variable->size ||
-        variable->align >= site->align || site->address->term ||
+    const struct symbol *variable = site->variable;
+    if (!variable || !variable->size || variable->align >= site->align || site->address->term ||
         !rule_enabled(unit, RULE_UNDERALIGNED_VARIABLE) ||
         (variable->space == SPACE_shared &&
          *(const bool *)function_fact(linter, has_one_shared_variable)) ||
@@ -254,8 +252,9 @@ static void check_site(struct linter *linter, const struct site *site)
     if (!site->is_descriptor &&
         (!check_access_space(linter, site) || !check_is_address(linter, site)))
         return;
-    if (check_bounds(linter, site) && site->align > 1 && check_stride(linter, site) &&
-        check_offset(linter, site))
+    if (check_bounds(linter, site) && site->align > 1 &&
+        (offset_zeros(site->address) >= low_zeros(site->align) ||
+         (check_stride(linter, site) && check_offset(linter, site))))
         check_declaration(linter, site);
 }
 

@@ -78,13 +78,11 @@ static struct diagnostic *report_count(const struct barriers *barriers, const st
 }
 
 /* A warp that does not wait can be counted twice before the other has come at all. */
-static void check_second_arrival(const struct barriers *barriers, const struct visit *visit,
-                                 const struct visit *before)
+static void report_second_arrival(const struct barriers *barriers, const struct visit *visit,
+                                  const struct visit *before)
 {
     struct linter *linter = barriers->linter;
-    if (before->action != ACTION_barrier_arrive || before->who.epoch != visit->who.epoch ||
-        !threads_meet(before->who.threads, visit->who.threads) || !can_both_run(before, visit) ||
-        !is_new_finding(linter, visit->step, RULE_BARRIER_COUNT))
+    if (!is_new_finding(linter, visit->step, RULE_BARRIER_COUNT))
         return;
     struct diagnostic *diagnostic =
         report(linter->unit, RULE_BARRIER_COUNT, visit_span(visit),
@@ -92,6 +90,37 @@ static void check_second_arrival(const struct barriers *barriers, const struct v
     add_note(linter->unit, diagnostic, visit_span(before),
              "it arrives here first, and does not wait");
     add_help(linter->unit, diagnostic, "make it wait, at this barrier or another, between the two");
+}
+
+static bool excludes(const struct premise *a, const struct premise *b)
+{
+    const struct condition *other = a ? premise_find(b, a->condition.symbol) : NULL;
+    return other && other->truth != a->condition.truth;
+}
+
+/* Whether the threads can go round the loop that the arrival is in without waiting for anything. */
+static bool can_lap(const struct barriers *barriers, const struct visit *arrival)
+{
+    const struct trace *trace = barriers->trace;
+    const struct visit *end = trace->visits + trace->count, *gap = arrival;
+    while (gap < end && gap < arrival + MAX_SEARCHED && !gap->is_gap)
+        gap++;
+    const struct loops *loops = flow_loops(barriers->linter->flow);
+    if (gap == end || !gap->is_gap || gap->loop != loops->innermost[arrival->step->block] ||
+        !premise_admits_all(arrival->who.premise) ||
+        trace->visits + gap->loop_start + MAX_SEARCHED < gap)
+        return false;
+    for (const struct visit *visit = trace->visits + gap->loop_start; visit < gap; visit++) {
+        bool waits = !visit->is_gap && visit->next_epoch != visit->who.epoch;
+        /* The loop's trips are all alike, so the first tells. */
+        if (visit > arrival && visit->step == trace->visits[gap->loop_start].step)
+            break;
+        if (visit->who.is_signalled ||
+            (waits && threads_meet(visit->who.threads, arrival->who.threads) &&
+             !excludes(arrival->who.premise, visit->who.premise)))
+            return false;
+    }
+    return true;
 }
 
 static void check_count(const struct barriers *barriers, const struct visit *visit,
@@ -114,8 +143,12 @@ static void check_count(const struct barriers *barriers, const struct visit *vis
         add_note(barriers->linter->unit,
                  report_count(barriers, visit, count, "other warps tell it", other),
                  visit_span(before), "they come to it here");
-    else if (before)
-        check_second_arrival(barriers, visit, before);
+    else if (before && before->action == ACTION_barrier_arrive &&
+             before->who.epoch == visit->who.epoch &&
+             threads_meet(before->who.threads, visit->who.threads) && can_both_run(before, visit))
+        report_second_arrival(barriers, visit, before);
+    else if (visit->action == ACTION_barrier_arrive && visit->is_sample && can_lap(barriers, visit))
+        report_second_arrival(barriers, visit, visit);
 }
 
 static void find_users(struct barriers *barriers)

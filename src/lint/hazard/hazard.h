@@ -27,6 +27,24 @@ static inline const struct symbol *base_symbol(const struct flow *flow,
     return address->base ? flow->function->bindings[address->base].symbol : NULL;
 }
 
+/* Results and parameters are a function's first bindings. */
+static inline uint32_t first_parameter(const struct function *function)
+{
+    return 1 + (function->bindings[1].symbol->origin == ORIGIN_RESULT
+                    ? function->prototype.result_count
+                    : 0);
+}
+
+static inline uint32_t parameter_binding(const struct function *function, uint32_t place)
+{
+    return first_parameter(function) + place;
+}
+
+static inline uint32_t parameter_place(const struct function *function, uint32_t binding)
+{
+    return binding - first_parameter(function);
+}
+
 /* The step that computes the value, unless it is a merge or comes from outside. */
 static inline const struct step *value_step(const struct flow *flow, uint32_t value)
 {

@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	src/lint/hazard/addresses.c \
 	src/lint/hazard/barriers.c \
+	src/lint/hazard/callees.c src/lint/hazard/callees.h \
 	src/lint/hazard/copies.c \
 	src/lint/hazard/endless_loops.c \
 	src/lint/hazard/groups.h \

@@ -122,7 +122,7 @@ bool find_overlap(struct pool *pool, const struct site *first, const struct site
 static uint32_t first_misfit(struct linter *linter, const struct site *site)
 {
     const struct quantity *address = site->address;
-    const struct symbol *variable = base_symbol(linter->flow, address);
+    const struct symbol *variable = site->variable;
     uint32_t limit = MAX_THREADS;
     struct overlap overlap;
     if (!site_is_shared(site) || !address->known.table)
@@ -159,7 +159,7 @@ static uint32_t sure_threads(struct linter *linter, const struct site *first,
                              const struct site *second)
 {
     const struct trace *trace = function_trace(linter);
-    const struct symbol *variable = base_symbol(linter->flow, first->address);
+    const struct symbol *variable = first->variable;
     uint32_t limit = *(const uint32_t *)function_fact(linter, find_thread_limit);
     bool scales = (first->address->taints | second->address->taints) & TAINT_SIZE ||
                   first->visit->who.depends_on_size || second->visit->who.depends_on_size;
@@ -192,7 +192,10 @@ bool find_sure_overlap(struct linter *linter, const struct site *first, const st
                 (uint32_t)(i % shape->extents[0] < SURE_CORNER && i / shape->extents[0] < 2)
                 << i % WARP_SIZE;
     } else {
-        uint32_t count = shape->reads_index || !pairing ? sure_threads(linter, first, second) : 0;
+        uint32_t count = shape->reads_index || first->address->known.table ||
+                                 second->address->known.table || !pairing
+                             ? sure_threads(linter, first, second)
+                             : 0;
         for (uint32_t i = 0; i < count && i < shape->threads; i++)
             warps[i / WARP_SIZE] |= 1U << i % WARP_SIZE;
     }

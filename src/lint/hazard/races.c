@@ -1,5 +1,5 @@
 /* Two threads that touch the same shared memory with no barrier between. */
-#include "lint/hazard/sites.h"
+#include "lint/hazard/callees.h"
 
 enum { MAX_COMPARED = 32 }; /* earlier reads, and earlier writes, for one access */
 
@@ -22,11 +22,6 @@ struct races {
     struct linter *linter;
     struct epoch epochs[EPOCH_SLOTS];
 };
-
-static bool is_strong(const struct site *site)
-{
-    return site->visit->step->signature->options.order != ORDER_WEAK;
-}
 
 static const char *verb(const struct site *site)
 {
@@ -85,7 +80,15 @@ static void report_race(struct linter *linter, const struct site *first, const s
     if (first != second)
         add_note(unit, diagnostic, first->span, "thread %s %s it here%s",
                  thread_name(linter, overlap->first), verb(first),
-                 first->visit->step >= second->visit->step ? ", on the trip before" : "");
+                 first->visit->step >= second->visit->step && first->visit->action != ACTION_call
+                     ? ", on the trip before"
+                     : "");
+    if (second->visit->action == ACTION_call)
+        add_note(unit, diagnostic, step_span(second->visit->step), "thread %s comes by this call",
+                 thread_name(linter, overlap->second));
+    if (first->visit->action == ACTION_call && first->visit->step != second->visit->step)
+        add_note(unit, diagnostic, step_span(first->visit->step), "thread %s comes by this call",
+                 thread_name(linter, overlap->first));
     const struct step *bypass = second->visit->who.bypass;
     if (bypass && bypass != first->visit->who.bypass)
         add_note(unit, diagnostic, step_span(bypass), "this branch can lead round the barrier");
@@ -110,11 +113,21 @@ static bool collides_under_bound(struct linter *linter, const struct site *site)
            find_overlap(function_trace(linter)->pool, site, site, OTHER_THREAD, &overlap);
 }
 
+/* The function's own check has compared these. */
+static bool are_of_one_call(const struct site *first, const struct site *second)
+{
+    return first->visit->action == ACTION_call &&
+           first->visit->operands == second->visit->operands &&
+           first->visit->step == second->visit->step && !first->is_from_arguments &&
+           !second->is_from_arguments;
+}
+
 static bool check_pair(struct linter *linter, const struct site *first, const struct site *second)
 {
     const struct visit *a = first->visit, *b = second->visit;
-    if (!same_base(first->address, second->address) || (is_strong(first) && is_strong(second)) ||
-        !can_both_run(a, b) || (a->who.bypass != b->who.bypass && a->who.premise != b->who.premise))
+    if (!same_base(first->address, second->address) || (first->is_strong && second->is_strong) ||
+        !can_both_run(a, b) || are_of_one_call(first, second) ||
+        (a->who.bypass != b->who.bypass && a->who.premise != b->who.premise))
         return false;
     enum pairing pairing = unordered_threads(linter, &a->who, &b->who);
     if (is_safe_in_step(first, second))
@@ -172,15 +185,31 @@ static void check_site(struct races *races, const struct site *site)
     *list = record;
 }
 
+static void take_site(struct races *races, const struct site *site)
+{
+    if (!races->linter->flow->function->is_kernel)
+        remember_site(races->linter, site);
+    if (site_is_shared(site) && site->address->base && !site->visit->who.is_signalled &&
+        premise_admits_all(site->visit->who.premise) &&
+        (!site->address->variance || site->address->span != UNBOUNDED))
+        check_site(races, site);
+}
+
 void lint_races(struct linter *linter)
 {
     const struct sites *sites = function_sites(linter);
-    if (!sites->has_shared_write)
+    const struct trace *trace = function_trace(linter);
+    if (!sites->has_shared_write && !trace->has_action[ACTION_call] &&
+        linter->flow->function->is_kernel)
         return;
     struct races races = {.linter = linter};
-    EACH_SITE (site, sites)
-        if (site_is_shared(site) && site->address->base && !site->visit->who.is_signalled &&
-            premise_admits_all(site->visit->who.premise) &&
-            (!site->address->variance || site->address->span != UNBOUNDED))
-            check_site(&races, site);
+    uint32_t next = 0;
+    EACH_VISIT (visit, trace) {
+        const struct site *called[MAX_CALLEE_SITES];
+        uint32_t count = visit->action == ACTION_call ? call_sites(linter, visit, called) : 0;
+        for (uint32_t i = 0; i < count; i++)
+            take_site(&races, called[i]);
+        for (const struct site *site; (site = next_site(sites, visit, &next));)
+            take_site(&races, site);
+    }
 }

@@ -63,6 +63,7 @@ static void make_address_site(struct pool *pool, const struct visit *visit, uint
     *site = (struct site){visit,
                           address,
                           visit->who.threads,
+                          NULL,
                           visit->step->instruction->operands[index].span,
                           spec->space,
                           spec->space ? spec->space : address->space,
@@ -95,6 +96,7 @@ static struct site descriptor_site(struct linter *linter, struct pool *pool,
     return (struct site){visit,
                          arena_copy(&linter->flow->arena, &start, sizeof start),
                          visit->who.threads,
+                         NULL,
                          visit->step->instruction->operands[index].span,
                          SPACE_shared,
                          SPACE_shared,
@@ -140,6 +142,9 @@ static void *find_sites(struct linter *linter)
                 make_address_site(trace->pool, visit, i, site);
             else
                 *site = descriptor_site(linter, trace->pool, visit, i);
+            site->variable =
+                site->address->is_passed ? NULL : base_symbol(linter->flow, site->address);
+            site->is_strong = signature->options.order != ORDER_WEAK;
             sites->has_shared_write |= site->space == SPACE_shared && site->access & ACCESS_WRITE;
             sites->has_noncoherent_load |= is_noncoherent(signature);
             store->sites.count -= !site->threads->count;
@@ -158,10 +163,12 @@ const struct sites *function_sites(struct linter *linter)
 const char *site_place_text(struct linter *linter, const struct site *site, int64_t offset)
 {
     const struct quantity *address = site->address;
-    if (!address->base || address->is_passed)
+    if (!site->variable)
         return "shared memory";
+    const char *name = address->base < linter->flow->carry
+                           ? reg_text(linter, address->base)
+                           : name_text(&linter->unit->names, site->variable->name);
     if (address->term)
-        return arena_printf(&linter->flow->arena, "'%s'", reg_text(linter, address->base));
-    return arena_printf(&linter->flow->arena, "offset %lld of '%s'", (long long)offset,
-                        reg_text(linter, address->base));
+        return arena_printf(&linter->flow->arena, "'%s'", name);
+    return arena_printf(&linter->flow->arena, "offset %lld of '%s'", (long long)offset, name);
 }

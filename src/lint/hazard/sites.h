@@ -21,15 +21,18 @@ struct site {
     const struct visit *visit;
     const struct quantity *address;
     const struct threads *threads; /* whose address counts */
+    const struct symbol *variable; /* that the address is in, or null */
     struct span span;
     enum space named_space; /* by the instruction */
     enum space space;       /* that, or else the address's */
     enum access access;
     enum agent agent;
     enum role role;
-    bool is_descriptor; /* the address is that of a matrix, from its descriptor */
-    uint32_t size;      /* in bytes; 0 if unknown */
-    uint32_t least;     /* that it touches, for sure */
+    bool is_descriptor;     /* the address is that of a matrix, from its descriptor */
+    bool is_strong;         /* atomic, volatile or with a scope */
+    bool is_from_arguments; /* it is in a called function, at a place that the call decides */
+    uint32_t size;          /* in bytes; 0 if unknown */
+    uint32_t least;         /* that it touches, for sure */
     uint32_t align;
 };
 

@@ -150,9 +150,7 @@ static void remember_demand(struct linter *linter, struct demand demand, uint32_
 {
     const struct function *function = linter->flow->function;
     struct calls *calls = module_fact(linter, new_calls);
-    uint32_t position = binding - 1;
-    if (function->bindings[1].symbol->origin == ORIGIN_RESULT)
-        position -= function->prototype.result_count;
+    uint32_t position = parameter_place(function, binding);
     uint32_t *latest = map_slot(&calls->parameters, parameter_key(calls, function->name, position));
     uint32_t count = 0;
     for (uint32_t at = *latest; at; at = calls->demands.items[at - 1].next) {
