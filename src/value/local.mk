@@ -19,3 +19,11 @@ libcore_la_SOURCES += \
 	src/value/trips.c \
 	src/value/visit.c \
 	src/value/walk.c src/value/walk.h
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/value
+TESTS += testsuite/unit/value
+testsuite_unit_value_SOURCES = testsuite/unit/value.c testsuite/unit/random_kernel.c \
+	testsuite/unit/random_kernel.h $(UNIT_SOURCES)
+testsuite_unit_value_LDADD = $(UNIT_LIBS)
+endif

@@ -126,16 +126,16 @@ static void shift_right(struct walk *walk, const struct computation *at, struct 
     uint64_t count = (uint64_t)at->in[1]->known.offset;
     if (!is_constant(at->in[1]) || count >= at->bits || value->kind)
         return;
+    bool is_below_term =
+        all_within(value->known, 0, (INT64_C(1) << (value->zeros < 31 ? value->zeros : 31)) - 1);
     struct quantity shifted = *value;
-    if (count <= value->zeros && value->known.table && all_within(value->known, 0, INT32_MAX) &&
+    if (count <= value->zeros && value->known.table && is_below_term &&
         compute_known(walk, at, &shifted.known)) {
         shifted.term = mix(value->term, (uintptr_t)at->step->signature + count) | 1;
         shifted.zeros = (uint8_t)(value->zeros - count);
         shifted.span = UNBOUNDED;
         *result = shifted;
-    } else if (is_signed(at) && count == at->bits - 1 && value->zeros >= 5 &&
-               all_within(value->known, 0,
-                          (INT64_C(1) << (value->zeros < 31 ? value->zeros : 31)) - 1)) {
+    } else if (is_signed(at) && count == at->bits - 1 && is_below_term) {
         result->variance = value->variance; /* the sign is the term's alone */
     } else if (!is_signed(at) && at->bits - count < 32) {
         result->span = (UINT32_C(1) << (at->bits - count)) - 1;

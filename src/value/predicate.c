@@ -24,15 +24,16 @@ struct quantity predicate_not(struct walk *walk, const struct quantity *predicat
     return result;
 }
 
-static void make_comparison(struct walk *walk, struct quantity *result, bool is_bound,
-                            bool is_plain)
+static void make_comparison(struct walk *walk, struct quantity *result, struct condition kind)
 {
     bool is_free = !(result->taints & (TAINT_TRIP | TAINT_SIGNAL));
     struct condition condition = {.symbol = result->term,
                                   .truth = true,
                                   .variance = result->variance,
-                                  .can_hold_in_all = is_free && (is_bound || !result->variance),
-                                  .is_plain = is_plain,
+                                  .can_hold_in_all =
+                                      is_free && (kind.can_hold_in_all || !result->variance),
+                                  .is_plain = kind.is_plain,
+                                  .with_room = kind.with_room,
                                   .source = result->variance ? result->source : NULL};
     result->conditions = premise_add(walk->arena, NULL, condition);
     result->term = mix(condition.symbol, true) | 1;
@@ -42,7 +43,7 @@ static void make_comparison(struct walk *walk, struct quantity *result, bool is_
 
 void make_condition(struct walk *walk, struct quantity *result)
 {
-    make_comparison(walk, result, false, false);
+    make_comparison(walk, result, (struct condition){0});
 }
 
 /* `result` comes as a condition of its own, which stands if the two cannot be listed together. */
@@ -90,6 +91,14 @@ static bool is_bound(const struct quantity *a, const struct quantity *b, enum re
     return !a->variance && !b->variance && relation != RELATION_EQ;
 }
 
+/* Of a < b. */
+static enum with_room with_room(const struct quantity *a, const struct quantity *b)
+{
+    if (a->known.table && !b->known.table && b->term)
+        return TRUE_WITH_ROOM;
+    return is_constant(b) && !a->known.table ? FALSE_WITH_ROOM : ROOM_DECIDES_NOTHING;
+}
+
 static bool adds_nothing(const struct quantity *side)
 {
     return side->known.offset == 0 || (side->known.offset == 1 && is_constant(side));
@@ -117,7 +126,7 @@ static void compare(struct walk *walk, const struct computation *at, struct quan
     enum type type = at->from;
     const struct quantity *a = at->in[0], *b = at->in[1];
     if (!type_is_integral(type)) {
-        make_comparison(walk, result, false, true);
+        make_comparison(walk, result, (struct condition){.is_plain = true});
         return;
     }
     if (relation == RELATION_GT || relation == RELATION_LE) {
@@ -140,7 +149,12 @@ static void compare(struct walk *walk, const struct computation *at, struct quan
     if (relation == RELATION_LT && result->variance == VARIES_BY_LANE && term_zeros(a) >= 5 &&
         term_zeros(b) >= 5 && compares_warps(walk, a, b))
         result->variance = VARIES_BY_WARP;
-    make_comparison(walk, result, is_bound(a, b, relation), adds_nothing(a) && adds_nothing(b));
+    make_comparison(walk, result,
+                    (struct condition){.can_hold_in_all = is_bound(a, b, relation),
+                                       .is_plain = adds_nothing(a) && adds_nothing(b),
+                                       .with_room = relation == RELATION_LT
+                                                        ? with_room(a, b)
+                                                        : ROOM_DECIDES_NOTHING});
     if (is_opposite)
         *result = predicate_not(walk, result);
 }

@@ -45,12 +45,31 @@ const struct premise *premise_common(const struct premise *a, const struct premi
 bool premise_implies(const struct premise *strong, const struct premise *weak)
 {
     const struct premise *common = premise_common(strong, weak);
+    if (length_of(weak) > length_of(strong))
+        return false;
     for (; weak != common; weak = weak->earlier) {
         const struct condition *found = premise_find(strong, weak->condition.symbol);
         if (!found || found->truth != weak->condition.truth)
             return false;
     }
     return true;
+}
+
+static bool holds_with_room(const struct premise *premise, const struct premise *common)
+{
+    for (unsigned i = 0; premise != common; i++, premise = premise->earlier)
+        if (i == MAX_COMPARED || premise->condition.with_room !=
+                                     (premise->condition.truth ? TRUE_WITH_ROOM : FALSE_WITH_ROOM))
+            return false;
+    return true;
+}
+
+bool premises_agree(const struct premise *a, const struct premise *b)
+{
+    if (a == b || premise_implies(a, b) || premise_implies(b, a))
+        return true;
+    const struct premise *common = premise_common(a, b);
+    return holds_with_room(a, common) && holds_with_room(b, common);
 }
 
 /* Which of two is the better reason to give for threads parting. */

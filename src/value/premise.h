@@ -6,6 +6,9 @@
 #include "flow/flow.h"
 #include "value/pattern.h"
 
+/* What a comparison with an unknown limit comes to if the limit is large enough. */
+enum __attribute__((packed)) with_room { ROOM_DECIDES_NOTHING, TRUE_WITH_ROOM, FALSE_WITH_ROOM };
+
 struct condition {
     uint64_t symbol; /* the same for the same question */
     bool truth;
@@ -16,6 +19,7 @@ struct condition {
     /* It asks whether something is there at all, or is below a limit with nothing added. A guard
      * that is not plain may be all that keeps an unrolled loop inside its array. */
     bool is_plain;
+    enum with_room with_room;
     bool only_stops;           /* the threads that fail it just end */
     const struct step *source; /* of the difference between threads; null if there may be none */
     const struct step *split;  /* the step that it guards */
@@ -63,9 +67,6 @@ static inline bool premise_is_plain(const struct premise *premise)
 }
 
 /* Whether two places that can each be reached can be reached in one launch. */
-static inline bool premises_agree(const struct premise *a, const struct premise *b)
-{
-    return premise_implies(a, b) || premise_implies(b, a);
-}
+bool premises_agree(const struct premise *a, const struct premise *b);
 
 #endif

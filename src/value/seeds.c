@@ -1,4 +1,5 @@
 /* Picks the steps that a trace visits. */
+#include "sem/compute.h"
 #include "value/slice.h"
 
 struct seeder {
@@ -57,7 +58,9 @@ static bool access_is_telling(struct seeder *seeder, const struct step *step, ui
     const struct operand_spec *spec = &step->signature->operands[index];
     if (spec->space == SPACE_shared)
         return true;
-    if (is_plainly_inside(seeder->flow, address, spec))
+    if (is_plainly_inside(seeder->flow, address, spec) &&
+        !has_modifier(step->signature,
+                      seeder->flow->function->is_kernel ? MOD_param_func : MOD_param_entry))
         return false;
     struct lineage lineage = operand_lineage(seeder, step, address);
     if (is_telling(seeder, lineage) || (lineage.root && lineage.zeros < low_zeros(spec->align)))
@@ -66,6 +69,16 @@ static bool access_is_telling(struct seeder *seeder, const struct step *step, ui
         seeder->slice->has_blind_write |= !spec->space;
         seeder->is_written[lineage.root] = true;
     }
+    return false;
+}
+
+static bool has_generic_variable(struct seeder *seeder, const struct step *step)
+{
+    const struct signature *signature = step->signature;
+    for (uint32_t i = 0; i < signature->operand_count && i < 2; i++)
+        if (signature->operands[i].kind == SPEC_ADDRESS && !signature->operands[i].space &&
+            operand_lineage(seeder, step, &step->instruction->operands[i]).has_space)
+            return true;
     return false;
 }
 
@@ -93,6 +106,11 @@ static enum content content_of(struct seeder *seeder, const struct step *step)
 {
     const struct signature *signature = step->signature;
     switch (signature->action) {
+    case ACTION_hint:
+    case ACTION_discard:
+    case ACTION_make_policy:
+    case ACTION_unsupported:
+        return has_generic_variable(seeder, step) ? CONTENT_OTHER : 0;
     case ACTION_load:
     case ACTION_atomic:
         seeder->slice->has_signals |= signature->options.order != ORDER_WEAK;
@@ -198,7 +216,7 @@ static uint32_t list_seeds(struct seeder *seeder, struct seed *seeds)
     bool reads_own_writes = false;
     for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
          step++) {
-        if (step->signature->action < ACTION_shuffle)
+        if (is_lane_action(step->signature->action))
             continue;
         enum content content = content_of(seeder, step);
         if (content)

@@ -59,7 +59,8 @@ static void walk_function(struct walk *walk)
         const struct step *step = walk->slice.seeds[i].step;
         walk->trace->is_incomplete |= !(walk->slice.duties[step - flow->steps.items] & DUTY_DONE) &&
                                       walk->loops->innermost[step->block] != walk->loops->whole &&
-                                      step->signature->action != ACTION_load;
+                                      step->signature->action != ACTION_load &&
+                                      step->signature->action != ACTION_branch;
     }
 }
 

@@ -34,7 +34,8 @@ struct presence {
 
 struct visit {
     enum action action;
-    bool is_sample; /* of a loop, some of whose trips are not in the trace */
+    bool is_sample;   /* of a loop, some of whose trips are not in the trace */
+    bool is_dead_end; /* on a trip that is cut short, so nothing later in the trace follows it */
     /* No instruction: trips are missing here, of `loop`, whose visits start at `loop_start`. */
     bool is_gap;
     uint32_t loop, loop_start;

@@ -76,6 +76,7 @@ void visit_step(struct walk *walk, const struct step *step, struct presence *who
     bool is_transfer = signature->action == ACTION_call || signature->action == ACTION_return;
     visit->action = signature->action;
     visit->is_sample = visit->is_gap = false;
+    visit->is_dead_end = walk->cuts_at_barrier;
     visit->next_epoch = who->epoch;
     visit->step = step;
     visit->unguarded = who->threads;

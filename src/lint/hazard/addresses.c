@@ -247,12 +247,28 @@ static bool check_is_address(struct linter *linter, const struct site *site)
     return false;
 }
 
+static bool check_size(struct linter *linter, const struct site *site)
+{
+    enum { GRAIN = 16 };
+    if ((site->agent != AGENT_BULK_IN && site->agent != AGENT_BULK_OUT) ||
+        site->size % GRAIN == 0 || !visit_has(site->visit, ROLE_size) ||
+        !premise_is_plain(site->visit->who.premise))
+        return true;
+    if (is_new_finding(linter, site->visit->step, RULE_MISALIGNED_ADDRESS))
+        add_help(linter->unit,
+                 report(linter->unit, RULE_MISALIGNED_ADDRESS, operand_span(site->visit, ROLE_size),
+                        "a bulk copy moves a multiple of %u bytes, but this is %u", GRAIN,
+                        site->size),
+                 "the size counts bytes; copy what is left over with other instructions");
+    return false;
+}
+
 static void check_site(struct linter *linter, const struct site *site)
 {
     if (!site->is_descriptor &&
         (!check_access_space(linter, site) || !check_is_address(linter, site)))
         return;
-    if (check_bounds(linter, site) && site->align > 1 &&
+    if (check_size(linter, site) && check_bounds(linter, site) && site->align > 1 &&
         (offset_zeros(site->address) >= low_zeros(site->align) ||
          (check_stride(linter, site) && check_offset(linter, site))))
         check_declaration(linter, site);

@@ -98,28 +98,22 @@ static bool excludes(const struct premise *a, const struct premise *b)
     return other && other->truth != a->condition.truth;
 }
 
-/* Whether the threads can go round the loop that the arrival is in without waiting for anything. */
-static bool can_lap(const struct barriers *barriers, const struct visit *arrival)
+/* Whether the threads can come round a loop to the same arrival without waiting for anything. */
+static bool can_lap(const struct trace *trace, const struct visit *arrival)
 {
-    const struct trace *trace = barriers->trace;
-    const struct visit *end = trace->visits + trace->count, *gap = arrival;
-    while (gap < end && gap < arrival + MAX_SEARCHED && !gap->is_gap)
-        gap++;
-    const struct loops *loops = flow_loops(barriers->linter->flow);
-    if (gap == end || !gap->is_gap || gap->loop != loops->innermost[arrival->step->block] ||
-        !premise_admits_all(arrival->who.premise) ||
-        trace->visits + gap->loop_start + MAX_SEARCHED < gap)
+    const struct visit *end = trace->visits + trace->count, *next = arrival + 1;
+    while (next < end && next < arrival + MAX_SEARCHED && next->step != arrival->step)
+        next++;
+    if (next == end || next->step != arrival->step || next->who.is_signalled ||
+        !threads_meet(next->who.threads, arrival->who.threads) ||
+        !premise_admits_all(arrival->who.premise) || !premise_admits_all(next->who.premise))
         return false;
-    for (const struct visit *visit = trace->visits + gap->loop_start; visit < gap; visit++) {
-        bool waits = !visit->is_gap && visit->next_epoch != visit->who.epoch;
-        /* The loop's trips are all alike, so the first tells. */
-        if (visit > arrival && visit->step == trace->visits[gap->loop_start].step)
-            break;
-        if (visit->who.is_signalled ||
-            (waits && threads_meet(visit->who.threads, arrival->who.threads) &&
-             !excludes(arrival->who.premise, visit->who.premise)))
+    for (const struct visit *visit = arrival + 1; visit < next; visit++)
+        if (visit->is_gap || (visit->next_epoch != visit->who.epoch &&
+                              threads_meet(visit->who.threads, arrival->who.threads) &&
+                              !excludes(arrival->who.premise, visit->who.premise) &&
+                              !excludes(next->who.premise, visit->who.premise)))
             return false;
-    }
     return true;
 }
 
@@ -147,7 +141,7 @@ static void check_count(const struct barriers *barriers, const struct visit *vis
              before->who.epoch == visit->who.epoch &&
              threads_meet(before->who.threads, visit->who.threads) && can_both_run(before, visit))
         report_second_arrival(barriers, visit, before);
-    else if (visit->action == ACTION_barrier_arrive && visit->is_sample && can_lap(barriers, visit))
+    else if (visit->action == ACTION_barrier_arrive && can_lap(barriers->trace, visit))
         report_second_arrival(barriers, visit, visit);
 }
 

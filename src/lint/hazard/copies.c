@@ -23,6 +23,7 @@ struct flight {
     const struct site *site;
     const struct visit *wait; /* that ended it, but only for the threads that started it */
     uint32_t commits;         /* since it started */
+    bool has_met_wait;        /* even one that left it */
     bool is_tied;             /* to an mbarrier */
 };
 
@@ -84,6 +85,7 @@ static void await_groups(struct copies *copies, enum agent agent, const struct v
         struct flight *flight = &copies->flights[i];
         if (!is_concerned(flight, agent, wait))
             continue;
+        flight->has_met_wait = true;
         if (!flight->commits)
             check_committed(copies, flight->site, wait);
         if (flight->commits > left) {
@@ -277,6 +279,22 @@ static void take_visit(struct copies *copies, const struct visit *visit)
     }
 }
 
+/* The block's shared memory goes when the block does. */
+static void check_end(struct copies *copies)
+{
+    struct unit *unit = copies->linter->unit;
+    for (uint32_t i = 0; i < copies->count && copies->linter->flow->function->is_kernel; i++) {
+        const struct flight *flight = &copies->flights[i];
+        if (flight->site->agent != AGENT_BULK_OUT || flight->wait || flight->has_met_wait)
+            continue;
+        add_help(unit,
+                 report(unit, RULE_MAYBE_COPY_IN_FLIGHT, visit_span(flight->site->visit),
+                        "the kernel can end while this copy is still reading its shared memory"),
+                 "put cp.async.bulk.commit_group and cp.async.bulk.wait_group.read 0 after it");
+        return;
+    }
+}
+
 void lint_copies(struct linter *linter)
 {
     const bool *has = linter->flow->has_action;
@@ -297,4 +315,5 @@ void lint_copies(struct linter *linter)
         for (const struct site *site; (site = next_site(sites, visit, &next));)
             take_site(&copies, site);
     }
+    check_end(&copies);
 }

@@ -21,3 +21,11 @@ libcore_la_SOURCES += \
 	src/lint/hazard/tensor_memory.c \
 	src/lint/hazard/unset_memory.c \
 	src/lint/hazard/wgmma.c
+
+if HAVE_CUNIT
+check_PROGRAMS += testsuite/unit/witness
+TESTS += testsuite/unit/witness
+testsuite_unit_witness_SOURCES = testsuite/unit/witness.c testsuite/unit/random_kernel.c \
+	testsuite/unit/random_kernel.h $(UNIT_SOURCES)
+testsuite_unit_witness_LDADD = $(UNIT_LIBS)
+endif

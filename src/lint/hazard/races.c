@@ -50,7 +50,7 @@ static bool range_overlaps(struct linter *linter, const struct site *fixed,
                            const struct site *ranging, enum pairing pairing,
                            struct overlap *overlap)
 {
-    if (fixed->address->term || fixed->access != ACCESS_WRITE || ranging->access != ACCESS_UPDATE ||
+    if (fixed->address->term || ranging->access != ACCESS_UPDATE ||
         ranging->address->span == UNBOUNDED)
         return false;
     struct quantity address = *ranging->address;
@@ -65,6 +65,18 @@ static bool range_overlaps(struct linter *linter, const struct site *fixed,
     return find_sure_overlap(linter, fixed, &end, pairing, overlap);
 }
 
+static bool either_range_overlaps(struct linter *linter, const struct site *first,
+                                  const struct site *second, enum pairing pairing,
+                                  struct overlap *overlap)
+{
+    if (range_overlaps(linter, first, second, pairing, overlap))
+        return true;
+    if (!range_overlaps(linter, second, first, pairing, overlap))
+        return false;
+    *overlap = (struct overlap){overlap->second, overlap->first, overlap->offset};
+    return true;
+}
+
 static void report_race(struct linter *linter, const struct site *first, const struct site *second,
                         const struct overlap *overlap)
 {
@@ -75,8 +87,8 @@ static void report_race(struct linter *linter, const struct site *first, const s
         report(unit, RULE_DATA_RACE, second->span,
                "thread %s %s %s, which thread %s %s, with no barrier between",
                thread_name(linter, overlap->second), verb(second),
-               site_place_text(linter, first, overlap->offset), thread_name(linter, overlap->first),
-               verb(first));
+               site_place_text(linter, first->address->term ? second : first, overlap->offset),
+               thread_name(linter, overlap->first), verb(first));
     if (first != second)
         add_note(unit, diagnostic, first->span, "thread %s %s it here%s",
                  thread_name(linter, overlap->first), verb(first),
@@ -135,7 +147,7 @@ static bool check_pair(struct linter *linter, const struct site *first, const st
     struct overlap overlap;
     if (!(first->address->term == second->address->term
               ? find_sure_overlap(linter, first, second, pairing, &overlap)
-              : range_overlaps(linter, first, second, pairing, &overlap)) ||
+              : either_range_overlaps(linter, first, second, pairing, &overlap)) ||
         collides_under_bound(linter, first) || collides_under_bound(linter, second) ||
         may_store_the_same(linter, first, second, &overlap) ||
         reads_own_copy(first, second, overlap.second))
@@ -150,7 +162,7 @@ static bool check_against(struct linter *linter, const struct record *earlier,
     for (unsigned i = 0; earlier && i < MAX_COMPARED; i++, earlier = earlier->earlier)
         if (earlier->site->address->base == site->address->base &&
             (earlier->site->address->term != site->address->term
-                 ? site->access == ACCESS_UPDATE
+                 ? site->access == ACCESS_UPDATE || earlier->site->access == ACCESS_UPDATE
                  : !are_plainly_apart(earlier->site, site, OTHER_THREAD)) &&
             check_pair(linter, earlier->site, site))
             return true;
@@ -177,7 +189,7 @@ static void check_site(struct races *races, const struct site *site)
                       (writes && check_against(linter, epoch->reads, site)) ||
                       (stores_own_values(site) && check_pair(linter, site, site));
     /* What follows an asynchronous access is for lint_copies(). */
-    if (site->agent != AGENT_THREAD)
+    if (site->agent != AGENT_THREAD || site->visit->is_dead_end)
         return;
     const struct record **list = writes ? &epoch->writes : &epoch->reads;
     struct record *record = arena_alloc(&linter->flow->arena, sizeof *record);

@@ -70,6 +70,7 @@ static void make_address_site(struct pool *pool, const struct visit *visit, uint
                           spec->access,
                           agent_of(visit, spec),
                           spec->role,
+                          .is_cluster_wide = spec->is_cluster_wide,
                           .size = spec->size,
                           .align = spec->align};
     if (visit->action == ACTION_ldmatrix || visit->action == ACTION_stmatrix)
@@ -130,7 +131,7 @@ static void *find_sites(struct linter *linter)
     store->sites.count = 0;
     EACH_VISIT (visit, trace) {
         const struct signature *signature =
-            visit->action >= ACTION_load ? visit->step->signature : NULL;
+            !visit->is_gap && visit->action != ACTION_call ? visit->step->signature : NULL;
         for (uint32_t i = 0; signature && i < signature->operand_count; i++) {
             const struct operand_spec *spec = operand_spec_at(signature, i);
             /* An address with a type is in tensor memory. */

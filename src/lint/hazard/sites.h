@@ -28,6 +28,7 @@ struct site {
     enum access access;
     enum agent agent;
     enum role role;
+    bool is_cluster_wide;   /* the instruction names .shared::cluster */
     bool is_descriptor;     /* the address is that of a matrix, from its descriptor */
     bool is_strong;         /* atomic, volatile or with a scope */
     bool is_from_arguments; /* it is in a called function, at a place that the call decides */

@@ -10,7 +10,7 @@ struct demand {
     enum space space; /* that the instruction names */
     enum access access;
     bool is_generic;
-    bool wants_shared;
+    enum role role;
     uint32_t next; /* of the same parameter, from 1 */
 };
 
@@ -49,21 +49,55 @@ static uint64_t parameter_key(struct calls *calls, struct name function, uint32_
     return (uint64_t)*number << 32 | position;
 }
 
+/* The one space that a generic operand may be in, or SPACE_NONE. */
+static enum space only_space(const struct demand *demand)
+{
+    const struct signature *signature = demand->signature;
+    switch (signature->action) {
+    case ACTION_ldmatrix:
+    case ACTION_stmatrix:
+    case ACTION_store_bulk:
+    case ACTION_tmem_allocate:
+    case ACTION_cancel_cluster:
+    case ACTION_map_to_rank:
+    case ACTION_rank_of:
+        return SPACE_shared;
+    case ACTION_store_async:
+    case ACTION_reduce_async:
+        return operand_with_role(signature, ROLE_mbarrier) < signature->operand_count ? SPACE_shared
+               : signature->options.scope >= SCOPE_GPU                                ? SPACE_global
+                                                                                      : SPACE_NONE;
+    case ACTION_discard:
+    case ACTION_make_policy:
+        return SPACE_global;
+    default:
+        if (demand->role == ROLE_mbarrier)
+            return SPACE_shared;
+        return is_noncoherent(signature) || signature->opcode == OP_applypriority ||
+                       signature->opcode == OP_multimem ||
+                       (demand->access == ACCESS_UPDATE && signature->vector)
+                   ? SPACE_global
+                   : SPACE_NONE;
+    }
+}
+
 /* Why a generic access cannot go to that space, or null. */
 static const char *refusal(const struct demand *demand, enum space space)
 {
     enum action action = demand->signature->action;
-    if (space != SPACE_shared && demand->wants_shared)
-        return "it works only on .shared memory";
+    enum space only = only_space(demand);
+    if (only && space != only)
+        return only == SPACE_shared ? "it works only on .shared memory"
+                                    : "it works only on .global memory";
     if (demand->access & ACCESS_WRITE && space == SPACE_const)
         return "that memory is read-only";
     if (demand->access & ACCESS_WRITE && space == SPACE_param)
         return "a kernel's parameters are read-only";
     if (space == SPACE_global)
         return NULL;
-    if (is_noncoherent(demand->signature) ||
-        (demand->access == ACCESS_UPDATE && demand->signature->vector))
-        return "it works only on .global memory";
+    if (demand->role == ROLE_tensor_map && (space == SPACE_shared || space == SPACE_local) &&
+        action >= ACTION_tensor_copy && action <= ACTION_tensor_reduce)
+        return "a tensor map must be in .global, .const or .param memory";
     if (space != SPACE_shared && (demand->access == ACCESS_UPDATE || action == ACTION_wmma_load ||
                                   action == ACTION_wmma_store))
         return "it works only on .global and .shared memory";
@@ -208,21 +242,66 @@ static bool check_demand(struct linter *linter, const struct step *step,
            !report_misuse(linter->unit, demand, &supply, NULL);
 }
 
+/* An address of the wrong kind in the right space. False if it reported one. */
+static bool check_kind(struct linter *linter, const struct visit *visit, struct span span,
+                       const struct quantity *address, bool may_be_remote)
+{
+    const struct signature *signature = visit->step->signature;
+    bool is_kernel = linter->flow->function->is_kernel;
+    const char *fault, *remedy;
+    if (address->is_remote && !may_be_remote) {
+        fault = "works on the block's own shared memory, but mapa has moved this address";
+        remedy = "use the address from before mapa, or an instruction with .shared::cluster";
+    } else if (address->space != SPACE_param || address->is_passed || address->is_generic ||
+               !address->base) {
+        return true;
+    } else if (!is_kernel &&
+               (visit->action == ACTION_to_generic ? signature->spaces[0] == SPACE_param
+                                                   : has_modifier(signature, MOD_param_entry))) {
+        fault = "needs a kernel's parameter, but this is a function's";
+        remedy = "a function's parameter is in .local memory once its address is taken";
+    } else if (is_kernel && has_modifier(signature, MOD_param_func) &&
+               base_symbol(linter->flow, address)->origin == ORIGIN_PARAMETER) {
+        fault = "needs a function's parameter, but this is a kernel's";
+        remedy = "write .param or .param::entry";
+    } else if (is_kernel && visit->action == ACTION_store && signature->spaces[0] == SPACE_param &&
+               base_symbol(linter->flow, address)->origin == ORIGIN_PARAMETER) {
+        fault = "writes a kernel's parameter, which is read-only";
+        remedy = "copy it to a .local variable, and change that";
+    } else {
+        return true;
+    }
+    if (!is_new_finding(linter, visit->step, RULE_ADDRESS_SPACE))
+        return false;
+    struct diagnostic *diagnostic =
+        report(linter->unit, RULE_ADDRESS_SPACE, span, "%s %s", signature->mnemonic, fault);
+    add_help(linter->unit, diagnostic, "%s", remedy);
+    return false;
+}
+
+static bool may_be_remote(const struct site *site)
+{
+    enum action action = site->visit->action;
+    if (site->named_space)
+        return site->is_cluster_wide || site->named_space != SPACE_shared;
+    return action != ACTION_mbarrier_init && action != ACTION_mbarrier_invalidate &&
+           action != ACTION_mbarrier_wait && action != ACTION_copy_arrive &&
+           action != ACTION_ldmatrix && action != ACTION_stmatrix;
+}
+
 bool check_access_space(struct linter *linter, const struct site *site)
 {
     const struct visit *visit = site->visit;
     const struct quantity *address = site->address;
+    if ((address->is_remote || address->space == SPACE_param) &&
+        !check_kind(linter, visit, site->span, address, may_be_remote(site)))
+        return false;
     if (address->kind == QUANTITY_ADDRESS && address->space == site->named_space &&
         !address->is_generic)
         return true;
-    struct demand demand = {visit->step->signature,
-                            site->span,
-                            site->named_space,
-                            site->access,
-                            .is_generic = !site->named_space,
-                            .wants_shared = visit->action == ACTION_ldmatrix ||
-                                            visit->action == ACTION_stmatrix ||
-                                            site->role == ROLE_mbarrier};
+    struct demand demand = {
+        visit->step->signature,           site->span,        site->named_space, site->access,
+        .is_generic = !site->named_space, .role = site->role};
     /* A tensor map is named by a generic address, whichever of its three spaces it is in. */
     if (site->role == ROLE_tensor_map && visit->action != ACTION_tensor_map_replace &&
         visit->action != ACTION_hint) {
@@ -244,8 +323,11 @@ bool check_conversion(struct linter *linter, const struct visit *visit)
     bool is_in_cluster = visit->action == ACTION_map_to_rank || visit->action == ACTION_rank_of;
     struct demand demand = {signature, operand_span(visit, ROLE_value), signature->spaces[0],
                             .is_generic =
-                                visit->action == ACTION_from_generic || !signature->spaces[0],
-                            .wants_shared = is_in_cluster};
+                                visit->action == ACTION_from_generic || !signature->spaces[0]};
+    bool is_wide = is_in_cluster || has_modifier(signature, MOD_shared_cluster);
+    if (!check_kind(linter, visit, demand.span, source,
+                    is_wide || signature->spaces[0] != SPACE_shared))
+        return false;
     return (is_in_cluster && source->origin == visit->step) ||
            check_demand(linter, visit->step, &demand, source);
 }

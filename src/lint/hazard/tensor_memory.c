@@ -132,33 +132,50 @@ static const struct visit *find_pending(const struct pending *pending, struct ce
     return NULL;
 }
 
+struct waits {
+    struct pending products, stores, loads;
+};
+
+static void check_use(struct linter *linter, const struct waits *waits, const struct visit *visit)
+{
+    bool is_product = visit->action == ACTION_tmem_mma;
+    struct cell cell = cell_of(visit, is_product ? ROLE_accumulator : ROLE_address);
+    const struct visit *other;
+    if (!is_product && (other = find_pending(&waits->products, cell)))
+        complain(linter, visit, "this uses tensor memory that a tcgen05.mma may still be writing",
+                 other, "it starts here",
+                 "put tcgen05.commit, and a wait for its mbarrier, before this");
+    else if ((visit->action != ACTION_tmem_store && (other = find_pending(&waits->stores, cell))) ||
+             (is_product && (other = find_pending(&waits->stores, cell_of(visit, ROLE_a)))))
+        complain(linter, visit, "this uses tensor memory that a tcgen05.st may still be writing",
+                 other, "it starts here", "put tcgen05.wait::st after the store");
+    else if (is_product && (other = find_pending(&waits->loads, cell)))
+        complain(linter, visit, "this writes tensor memory that a tcgen05.ld may still be reading",
+                 other, "it starts here", "put tcgen05.wait::ld after the load");
+}
+
 static void check_waits(struct linter *linter, const struct trace *trace)
 {
-    struct pending products = {0}, stores = {0};
+    struct waits waits = {0};
     EACH_VISIT (visit, trace) {
-        const struct visit *other;
-        bool is_loud = is_loud_call(linter, visit);
-        if (is_loud || visit->action == ACTION_mbarrier_wait ||
-            (visit->action == ACTION_barrier_sync && visit->unguarded != trace->pool->all))
-            products.count = 0;
-        if (is_loud || visit->action == ACTION_tmem_wait_store)
-            stores.count = 0;
-        if (visit->action == ACTION_tmem_store) {
-            add_pending(&stores, cell_of(visit, ROLE_address));
-        } else if (visit->action == ACTION_tmem_load) {
-            if ((other = find_pending(&products, cell_of(visit, ROLE_address))))
-                complain(linter, visit,
-                         "this reads tensor memory that a tcgen05.mma may still be writing", other,
-                         "it starts here",
-                         "put tcgen05.commit, and a wait for its mbarrier, before this");
-        } else if (visit->action == ACTION_tmem_mma) {
-            if ((other = find_pending(&stores, cell_of(visit, ROLE_accumulator))) ||
-                (other = find_pending(&stores, cell_of(visit, ROLE_a))))
-                complain(linter, visit,
-                         "this uses tensor memory that a tcgen05.st may still be writing", other,
-                         "it starts here", "put tcgen05.wait::st after the store");
-            add_pending(&products, cell_of(visit, ROLE_accumulator));
-        }
+        enum action action = visit->action;
+        if (is_loud_call(linter, visit))
+            waits = (struct waits){0};
+        if (action == ACTION_mbarrier_wait ||
+            (action == ACTION_barrier_sync && visit->unguarded != trace->pool->all))
+            waits.products.count = 0;
+        else if (action == ACTION_tmem_wait_store)
+            waits.stores.count = 0;
+        else if (action == ACTION_tmem_wait_load)
+            waits.loads.count = 0;
+        if (action == ACTION_tmem_mma || action == ACTION_tmem_load ||
+            action == ACTION_tmem_store || action == ACTION_tmem_free)
+            check_use(linter, &waits, visit);
+        if (action == ACTION_tmem_mma)
+            add_pending(&waits.products, cell_of(visit, ROLE_accumulator));
+        else if (action == ACTION_tmem_store || action == ACTION_tmem_load)
+            add_pending(action == ACTION_tmem_store ? &waits.stores : &waits.loads,
+                        cell_of(visit, ROLE_address));
     }
 }
 
@@ -167,6 +184,6 @@ void lint_tensor_memory(struct linter *linter)
     const bool *has = linter->flow->has_action;
     if (has[ACTION_tmem_allocate] && linter->flow->function->is_kernel)
         check_allocations(linter, function_trace(linter));
-    if (has[ACTION_tmem_mma])
+    if (has[ACTION_tmem_mma] || has[ACTION_tmem_store])
         check_waits(linter, function_trace(linter));
 }
