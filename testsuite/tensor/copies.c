@@ -11,7 +11,7 @@ static struct rig_memory expected;
 
 static struct rig begin(unsigned blocks)
 {
-    struct rig rig = new_rig("sm_100a", 32, 0, TILE_BYTES);
+    struct rig rig = new_rig("sm_103a", 32, 0, TILE_BYTES);
     rig.blocks = blocks;
     fill_random(rig.memory->global, RIG_GLOBAL, 1);
     for (unsigned block = 0; block < blocks; block++)
@@ -104,11 +104,14 @@ static const char *const chunk_orders[] = {
     [SWIZZLE_NONE] = "01234567",
     [SWIZZLE_32] = "0123456710325476",
     [SWIZZLE_64] = "01234567103254762301674532107654",
+    [SWIZZLE_96] = "0123456710325476",
     [SWIZZLE_128] = "0123456710325476230167453210765445670123547610326745230176543210",
     [SWIZZLE_128_ATOM_32] = "01234567230167454567012367452301",
     [SWIZZLE_128_ATOM_32_FLIP_8] = "01234567230167454567012367452301",
     [SWIZZLE_128_ATOM_64] = "0123456745670123",
 };
+
+static const unsigned spans[] = {16, 32, 64, 128, 128, 128, 128, [SWIZZLE_96] = 96};
 
 static unsigned swizzled_byte(enum swizzle swizzle, unsigned at)
 {
@@ -150,9 +153,7 @@ static unsigned shared_bit(const struct tile_copy *copy, unsigned index)
     const struct tensor_map *map = &copy->map;
     bool is_padded = map->element >= TENSOR_B4_PADDED;
     unsigned x = index % map->box[0], row_bits = map->box[0] * (is_padded ? 8 : copy->bits);
-    unsigned pitch = !map->swizzle                ? row_bits
-                     : map->swizzle < SWIZZLE_128 ? 128u << map->swizzle
-                                                  : 1024;
+    unsigned pitch = map->swizzle ? 8 * spans[map->swizzle] : row_bits;
     unsigned bit = !is_padded                ? x * copy->bits
                    : copy->direction == LOAD ? x / 16 * 128 + x % 16 * copy->bits
                                              : x * 8;
@@ -189,6 +190,10 @@ static void check_tile(struct tile_copy copy)
     for (unsigned i = 0; i < MAX_RANK; i++)
         copy.map.step[i] += !copy.map.step[i];
     unsigned bytes = expect_tile(&copy, rig.blocks);
+    if (copy.map.swizzle == SWIZZLE_96) { /* which the driver lacks */
+        copy.map.swizzle = SWIZZLE_NONE;
+        EMIT(&rig, "@%%issues tensormap.replace.tile.swizzle_mode.b1024.b32 [%%map], 4;\n");
+    }
     emit_map(&rig, &copy.map);
     EMIT(&rig, "@%%issues cp%s.async.bulk.tensor.%ud", copy.direction == XOR ? ".reduce" : "",
          copy.map.rank);
@@ -219,9 +224,8 @@ static struct tile_copy matrix_copy(enum tensor_element element, unsigned bits, 
 
 static void every_swizzle(void)
 {
-    for (enum swizzle swizzle = SWIZZLE_NONE; swizzle <= SWIZZLE_128_ATOM_64; swizzle++) {
-        struct tile_copy copy =
-            matrix_copy(TENSOR_F16, 16, swizzle < SWIZZLE_128 ? 8u << swizzle : 64);
+    for (enum swizzle swizzle = SWIZZLE_NONE; swizzle <= SWIZZLE_96; swizzle++) {
+        struct tile_copy copy = matrix_copy(TENSOR_F16, 16, spans[swizzle] / 2);
         copy.map.swizzle = swizzle;
         copy.start[0] = 8;
         copy.start[1] = 3;

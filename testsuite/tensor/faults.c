@@ -73,6 +73,11 @@ static void faults_of_wgmma(void)
          "same descriptor"},
         {"setp.lt.u32 %p, %thread, <128|64>;\n@!%p exit;\n" FENCE WGMMA DONE,
          "[divergent-aligned]"},
+        {".reg .b16 %h0, %h1;\n" FENCE WGMMA COMMIT
+         "mov.b32 {%h0, %h1}, %r2;\n<" WAIT(0) ">not.b16 %h1, %h1;\n" WAIT(0),
+         "reads the accumulator"},
+        {FENCE "mov.b32 %r0, 0;\n" WGMMA COMMIT "<" WAIT(0) ">mov.b32 %r0, 0;\n" WAIT(0),
+         "overwrites the accumulator"},
         {"setmaxnreg.<dec|inc>.sync.aligned.u32 40;", "[register-pool]"},
         {"setmaxnreg.inc.sync.aligned.u32 <168|176>;", "for registers"},
     };
@@ -233,13 +238,41 @@ static void faults_of_warp_matrices(void)
     check_faults("sm_90", "*", faults, COUNT_OF(faults));
 }
 
+static void expect_finding(struct rig *rig, const char *words)
+{
+    const char *text = run_rig(rig);
+    ASSERT_TEXT(strstr(text, words) ? words : text, words);
+}
+
+static void faults_of_the_launch(void)
+{
+    struct rig rig = new_rig("sm_90", 48, 8, 0);
+    EMIT(&rig, "movmatrix.sync.aligned.m8n8.trans.b16 %%r0, %%r0;\n");
+    expect_finding(&rig, "has only 16");
+
+    rig = new_rig("sm_100a", 32, 8, 0);
+    EMIT(&rig, "tcgen05.alloc.cta_group::2.sync.aligned.shared::cta.b32 [%%shared], 32;\n");
+    expect_finding(&rig, "has no peer");
+
+    rig = new_rig("sm_100a", 32, 8, 0);
+    rig.blocks = 2;
+    EMIT(&rig, "setp.eq.u32 %%p, %%rank, 0;\n@%%p "
+               "tcgen05.alloc.cta_group::2.sync.aligned.shared::cta.b32 [%%shared], 32;\n");
+    expect_finding(&rig, "the other block of its pair");
+
+    rig = new_rig("sm_90", 32, 8, 256);
+    rig.blocks = 2;
+    EMIT(&rig, "%s",
+         "xor.b32 %t0, %rank, 1;\nmapa.shared::cluster.u32 %t0, %shared, %t0;\n" LOAD_ARRAY
+         " [%t0], [%global], 256, [%mbarrier]" LOADED);
+    expect_finding(&rig, "names an mbarrier in that of rank");
+}
+
 int main(void)
 {
     static const struct test tests[] = {
-        TEST(faults_of_wgmma),
-        TEST(faults_of_copies),
-        TEST(faults_of_tensor_memory),
-        TEST(faults_of_warp_matrices),
+        TEST(faults_of_wgmma),         TEST(faults_of_copies),     TEST(faults_of_tensor_memory),
+        TEST(faults_of_warp_matrices), TEST(faults_of_the_launch),
     };
     return RUN_TESTS("faults", tests);
 }

@@ -13,6 +13,11 @@ TESTS += testsuite/tensor/faults
 testsuite_tensor_faults_SOURCES = testsuite/tensor/faults.c $(TENSOR_TEST_SOURCES)
 testsuite_tensor_faults_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += testsuite/tensor/garbage
+TESTS += testsuite/tensor/garbage
+testsuite_tensor_garbage_SOURCES = testsuite/tensor/garbage.c $(TENSOR_TEST_SOURCES)
+testsuite_tensor_garbage_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += testsuite/tensor/mma
 TESTS += testsuite/tensor/mma
 testsuite_tensor_mma_SOURCES = testsuite/tensor/mma.c $(TENSOR_TEST_SOURCES)

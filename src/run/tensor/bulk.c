@@ -28,13 +28,30 @@ uint32_t destination_ranks(struct issue *issue, unsigned lane)
     return reach_role(issue, ROLE_destination, lane, 0, 0, &first) ? 1u << first.owner->rank : 0;
 }
 
+static void check_mbarrier_rank(const struct issue *issue, unsigned lane, uint32_t named,
+                                uint32_t destination)
+{
+    uint32_t free_bit = step_has(issue, MOD_cta_group_2);
+    if (!role_at(issue, ROLE_mbarrier)->is_cluster_wide ||
+        (named | free_bit) == (destination | free_bit))
+        return;
+    struct finding *finding = found(issue, RULE_ADDRESS_SPACE, 1u << lane, NULL);
+    if (!finding)
+        return;
+    say(finding, "%s copies to the block of rank %u, but names an mbarrier in that of rank %u",
+        lane_text(issue, lane), destination, named);
+    advise(finding, "map the mbarrier's address to the destination's block with mapa");
+}
+
 /* In a multicast the mbarrier is each destination's own, or with .cta_group::2 that of the block in
  * its pair that is odd or even as the named one is. */
 static struct mbarrier *mbarrier_for(struct issue *issue, unsigned lane, uint32_t rank)
 {
     uint64_t address = role_address(issue, ROLE_mbarrier, lane);
-    if (!role_at(issue, ROLE_cta_mask))
+    if (!role_at(issue, ROLE_cta_mask)) {
+        check_mbarrier_rank(issue, lane, (uint32_t)address >> RANK_SHIFT, rank);
         return mbarrier_at(issue, address, SPACE_shared, lane);
+    }
     if (step_has(issue, MOD_cta_group_2))
         rank = (rank & ~1u) | (address >> RANK_SHIFT & 1);
     return mbarrier_at(issue, address_in_rank(address, rank), SPACE_shared, lane);

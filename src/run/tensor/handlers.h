@@ -59,6 +59,9 @@ static inline struct range part_of(const struct range *range, uint64_t offset, u
     return part;
 }
 
+/* False, after a fault, in a block's last warp if that has fewer than 32 threads. */
+bool has_all_lanes(struct issue *issue);
+
 /* What the lanes must agree on: reports those that differ from the first, and gives its value. */
 uint64_t uniform_value(const struct issue *issue, enum role role);
 

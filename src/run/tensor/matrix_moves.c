@@ -100,11 +100,9 @@ void perform_ldmatrix(struct issue *issue)
     const struct move_plan *plan = issue->step->plan;
     bool sanitizes = issue->worker->sanitizes;
     struct lanes cores[MAX_CORES], set[MAX_CORES];
+    if (!has_all_lanes(issue))
+        return;
     struct addresses addresses = row_addresses(issue);
-    if (issue->lanes != ALL_LANES) {
-        memset(cores, 0, sizeof cores);
-        memset(set, 0, sizeof set);
-    }
     for (struct reach reach; next_rows(issue, &addresses, &reach);) {
         read_rows(cores, reach.bytes, &reach);
         if (sanitizes) {
@@ -123,6 +121,8 @@ void perform_ldmatrix(struct issue *issue)
 
 void perform_stmatrix(struct issue *issue)
 {
+    if (!has_all_lanes(issue))
+        return;
     const struct move_plan *plan = issue->step->plan;
     bool sanitizes = issue->worker->sanitizes;
     struct lanes cores[MAX_CORES], set[MAX_CORES];
@@ -148,6 +148,8 @@ void perform_stmatrix(struct issue *issue)
 
 void perform_movmatrix(struct issue *issue)
 {
+    if (!has_all_lanes(issue))
+        return;
     uint32_t from = slots_of(issue->step, role_at(issue, ROLE_value))->terms[0];
     uint32_t to = slots_of(issue->step, role_at(issue, ROLE_result))->terms[0];
     *slot_at(issue, to) = *slot_at(issue, from);

@@ -138,6 +138,8 @@ void perform_mma(struct issue *issue)
 {
     const struct mma_plan *plan = issue->step->plan;
     struct fragments fragments;
+    if (!has_all_lanes(issue))
+        return;
     find_fragments(&fragments, issue);
     if (!issue->worker->sanitizes) {
         multiply(issue, &fragments);

@@ -3,6 +3,18 @@
 
 #include <string.h>
 
+bool has_all_lanes(struct issue *issue)
+{
+    uint32_t lanes = issue->lanes;
+    if (lanes == ALL_LANES)
+        return true;
+    struct finding *finding = illegal(issue, RULE_DIVERGENT_ALIGNED, lanes);
+    say(finding, "%s needs 32 lanes, but the warp of %s has only %d", mnemonic_of(issue->step),
+        lane_text(issue, first_lane(lanes)), __builtin_popcount(lanes));
+    advise(finding, "launch blocks of a multiple of 32 threads");
+    return false;
+}
+
 uint64_t uniform_value(const struct issue *issue, enum role role)
 {
     const struct argument *argument = role_at(issue, role);

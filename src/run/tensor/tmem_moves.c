@@ -141,7 +141,7 @@ void perform_tmem_load(struct issue *issue)
         async = begin_async(issue, CHANNEL_TMEM_LOAD, first_lane(issue->lanes));
         state_of_warp(issue)->tmem_load = async.moment;
     }
-    if (!reach_cells(issue, sanitizes ? &async : NULL, ACCESS_READ, &area))
+    if (!has_all_lanes(issue) || !reach_cells(issue, sanitizes ? &async : NULL, ACCESS_READ, &area))
         return;
     for (uint32_t i = 0; i < plan->count; i++) {
         read_register(slot_at(issue, plan->slots[i]), area.cells, plan, i);
@@ -179,7 +179,8 @@ void perform_tmem_store(struct issue *issue)
     struct tmem_area area;
     if (sanitizes)
         async = begin_store(issue);
-    if (!reach_cells(issue, sanitizes ? &async : NULL, ACCESS_WRITE, &area))
+    if (!has_all_lanes(issue) ||
+        !reach_cells(issue, sanitizes ? &async : NULL, ACCESS_WRITE, &area))
         return;
     for (uint32_t i = 0; i < plan->count; i++) {
         write_register(area.cells, slot_at(issue, plan->slots[i]), plan, i);

@@ -52,13 +52,40 @@ static void report_in_flight(const struct issue *issue, const struct register_us
                (unsigned long long)(committed - use->group));
 }
 
-/* Compilers copy these registers freely, and ptxas merges the copy with its source. */
-static bool follow_copy(struct register_watch *watch, const struct decoded *decoded)
+static void merge_use(struct register_use *merged, const struct register_use *use)
 {
-    if (decoded->action != ACTION_move || decoded->input_count != 1 || decoded->output_count != 1 ||
-        decoded->inputs->kind != TERM_REGISTER || decoded->outputs->kind != TERM_REGISTER)
+    if (use->group > merged->group) {
+        merged->wgmma = use->wgmma;
+        merged->group = use->group;
+        merged->is_accumulator = use->is_accumulator;
+    }
+    if (use->written_after > merged->written_after) {
+        merged->writer = use->writer;
+        merged->written_after = use->written_after;
+    }
+}
+
+/* Compilers copy, split, join and clear these registers wherever they like, and ptxas merges such a
+ * move with its source. So a move passes the state on, unless it clears a register in flight. */
+static bool follow_move(struct register_watch *watch, const struct decoded *decoded)
+{
+    if (decoded->action != ACTION_move)
         return false;
-    watch->uses[decoded->outputs->binding] = watch->uses[decoded->inputs->binding];
+    struct register_use merged = {0};
+    bool has_source = false;
+    for (uint32_t i = 0; i < decoded->input_count; i++)
+        if (decoded->inputs[i].kind == TERM_REGISTER) {
+            merge_use(&merged, &watch->uses[decoded->inputs[i].binding]);
+            has_source = true;
+        }
+    for (uint32_t i = 0; i < decoded->output_count; i++) {
+        if (decoded->outputs[i].kind != TERM_REGISTER)
+            continue;
+        struct register_use *use = &watch->uses[decoded->outputs[i].binding];
+        if (!has_source && is_in_flight(watch, use))
+            return false;
+        *use = merged;
+    }
     return true;
 }
 
@@ -66,7 +93,7 @@ static void watch_step(const struct issue *issue)
 {
     const struct decoded *decoded = issue->step->decoded;
     struct register_watch *watch = watch_of(issue);
-    if (!watch || !decoded || decoded->action == ACTION_wgmma || follow_copy(watch, decoded))
+    if (!watch || !decoded || decoded->action == ACTION_wgmma || follow_move(watch, decoded))
         return;
     for (uint32_t i = 0; i < decoded->input_count; i++) {
         if (decoded->inputs[i].kind != TERM_REGISTER)

@@ -94,7 +94,7 @@ void perform_wmma_load(struct issue *issue)
     const struct wmma_layout *layout = &plan->layout;
     struct lanes words[MAX_WMMA_WORDS];
     struct lines lines;
-    if (!reach_lines(issue, &lines))
+    if (!has_all_lanes(issue) || !reach_lines(issue, &lines))
         return;
     read_words(words, layout, lines.whole.bytes, lines.pitch);
     for (uint32_t i = 0; i < plan->count; i++)
@@ -135,7 +135,7 @@ void perform_wmma_store(struct issue *issue)
     const struct wmma_plan *plan = issue->step->plan;
     struct lanes words[MAX_WMMA_WORDS];
     struct lines lines;
-    if (!reach_lines(issue, &lines))
+    if (!has_all_lanes(issue) || !reach_lines(issue, &lines))
         return;
     if (issue->worker->sanitizes) {
         observe_lines(issue, &plan->layout, &lines, ACCESS_WRITE);
