@@ -1,14 +1,13 @@
 #include "run/device.h"
 
+#include "run/pages.h"
 #include "run/program/addresses.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     BUFFER_ALIGN = 256,
-    HUGE_PAGE = 2 << 20,
     WIDELY_SPACED = 4096, /* the first objects are a gigabyte apart, to catch wild offsets */
     FREED_KEPT = 4096,
 };
@@ -81,29 +80,6 @@ static uint64_t next_base(struct device *device, uint64_t size)
     uint64_t base = device->next_address + gap + (UINT64_C(67) << 10);
     device->next_address = (base + size + BUFFER_ALIGN - 1) / BUFFER_ALIGN * BUFFER_ALIGN;
     return base;
-}
-
-static uint8_t *zero_bytes(uint64_t size)
-{
-    if (size > SIZE_MAX / 2)
-        return NULL;
-    if (size < HUGE_PAGE)
-        return calloc(1, (size_t)size + 1);
-    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (bytes == MAP_FAILED)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    madvise(bytes, size, MADV_HUGEPAGE); /* else page faults cost more than a simple kernel */
-#endif
-    return bytes;
-}
-
-static void release_bytes(uint8_t *bytes, uint64_t size)
-{
-    if (size < HUGE_PAGE)
-        free(bytes);
-    else if (bytes)
-        munmap(bytes, size);
 }
 
 struct object *device_allocate(struct device *device, uint64_t size, enum object_contents contents,

@@ -4,6 +4,7 @@
 #include "run/machine/worker.h"
 #include "run/observe/history.h"
 #include "run/observe/order.h"
+#include "run/pages.h"
 
 #include <stdio.h>
 
@@ -82,6 +83,8 @@ static void clean_up(struct launch *launch)
             device_free(device, worker->freed_objects.items[j]);
         if (worker->time + worker->steps > device->time)
             device->time = worker->time + worker->steps;
+        for (uint32_t j = 0; j < worker->slabs.count; j++)
+            release_bytes(worker->slabs.items[j], SLAB_BYTES);
         job_release(&worker->job);
     }
     if (launch->grid_workspace)

@@ -33,6 +33,7 @@ libcore_la_SOURCES += \
 	src/run/observe/release.c \
 	src/run/observe/unset.c src/run/observe/unset.h \
 	src/run/observe/visit.h \
+	src/run/pages.c src/run/pages.h \
 	src/run/program/addresses.h \
 	src/run/program/deciding.c \
 	src/run/program/kernel.c \

@@ -82,8 +82,9 @@ static void start_block(struct worker *worker, struct block *block, struct exten
         variable->history = NULL;
         if (variable->bytes)
             memset(variable->bytes, 0, variable->size);
+        /* Cooperative groups count on the system's part starting as zeros. */
         if (variable->set)
-            memset(variable->set, 0, variable->size);
+            memset(variable->set, variable->base == RESERVED_FIRST ? 0xff : 0, variable->size);
     }
     for (uint32_t i = 0; i < launch->warps; i++)
         start_warp(worker, block, i);

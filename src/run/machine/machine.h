@@ -213,7 +213,7 @@ struct reach_hint {
     uint32_t length;         /* from there */
 };
 
-enum { REACH_HINTS = 1 << 9 };
+enum { REACH_HINTS = 1 << 9, SLAB_BYTES = 8 << 20 };
 
 /* One host thread. */
 struct worker {
@@ -224,6 +224,8 @@ struct worker {
     struct cluster *resident, *spare;
     struct frame **frame_pools; /* for each routine */
     struct reach_hint *hints;
+    VECTOR(uint8_t *) slabs; /* of SLAB_BYTES each */
+    size_t allocated, slab_left;
     int64_t steps_left; /* of those that it has drawn from the launch's limit */
     uint64_t steps;     /* all that it has drawn */
     uint64_t random;

@@ -125,7 +125,7 @@ static void lay_out_shared(struct launch *launch, struct arena *arena)
     uint32_t count = layout->shared.count, dynamic = launch->request->dynamic_shared;
     uint64_t spare = SHARED_SPAN - SHARED_FIRST - DYNAMIC_ALIGN - layout->shared_bytes - dynamic;
     uint64_t gap = spare / (count + 2) < WIDEST_GAP ? spare / (count + 2) : WIDEST_GAP;
-    launch->shared = ARENA_ARRAY(arena, struct object, count + 1);
+    launch->shared = ARENA_ARRAY(arena, struct object, count + 2);
     launch->shared_addresses = ARENA_ARRAY(arena, uint32_t, launch->program->variables.count);
     uint64_t end = SHARED_FIRST, widest = 16;
     for (uint32_t i = 0; i < count; i++)
@@ -133,6 +133,8 @@ static void lay_out_shared(struct launch *launch, struct arena *arena)
             widest = layout->shared.items[i]->align;
     gap -= gap % (gap >= DYNAMIC_ALIGN && widest < DYNAMIC_ALIGN ? DYNAMIC_ALIGN : widest);
 
+    if (layout->uses_reserved_shared)
+        launch->shared[launch->shared_count++] = (struct object){.base = RESERVED_FIRST, .size = SHARED_FIRST - RESERVED_FIRST, .space = SPACE_shared, .name = "the system's shared memory"};
     const char *dynamic_name = "dynamic shared memory";
     for (uint32_t i = 0; i < count; i++) {
         const struct static_variable *variable = layout->shared.items[i];

@@ -2,6 +2,8 @@
  * those that all the threads hold are waiting, perhaps for one that has not started. */
 #include "run/machine/worker.h"
 
+#include "run/pages.h"
+
 #include <sched.h>
 
 enum {
@@ -50,9 +52,27 @@ void charge(struct worker *worker, uint64_t bytes)
                   (unsigned long long)(launch->limits.memory >> 20));
 }
 
+/* A launch that needs much memory gets it in huge pages. */
+static void *cut_from_slab(struct worker *worker, size_t size)
+{
+    if (size >= worker->slab_left) {
+        VECTOR_RESERVE(&worker->job, worker->slabs, worker->slabs.count + 1);
+        uint8_t *slab = zero_bytes(SLAB_BYTES);
+        if (!slab)
+            job_abort(&worker->job, JOB_OUT_OF_MEMORY, "out of memory");
+        *VECTOR_PUSH(&worker->job, worker->slabs) = slab;
+        worker->slab_left = SLAB_BYTES;
+    }
+    worker->slab_left -= size;
+    return worker->slabs.items[worker->slabs.count - 1] + worker->slab_left;
+}
+
 void *worker_alloc(struct worker *worker, size_t size)
 {
     charge(worker, size);
+    worker->allocated += size;
+    if (worker->allocated > HUGE_PAGE / 2 && size <= SLAB_BYTES / 16)
+        return cut_from_slab(worker, round_up(size, VECTOR_ALIGN));
     char *memory = job_zalloc(&worker->job, 1, size + VECTOR_ALIGN);
     return memory + -(uintptr_t)memory % VECTOR_ALIGN;
 }

@@ -254,6 +254,23 @@ static bool is_harmless(struct visit *visit, stamp earlier, const struct party *
     return true;
 }
 
+static bool is_compare_and_swap(const struct party *party)
+{
+    return party->plane < PLANE_READ && party->step->decoded->options.combiner == COMBINE_CAS;
+}
+
+/* A loop round atom.cas starts with a plain load, whose value is only a guess. */
+static bool is_guess(const struct visit *visit, const struct party *earlier, uint64_t offset)
+{
+    struct party now = party_of(visit, visit->stamp, visit->plane);
+    const struct party *reader = is_compare_and_swap(&now) ? earlier : is_compare_and_swap(earlier) ? &now : NULL;
+    if (!reader || reader->step->decoded->action != ACTION_load || scope_of(reader))
+        return false;
+    advise(report_pair(visit, RULE_PLAIN_GUESS, earlier, offset, "which", " too, in no order"),
+           "it is a race by the manual's letter; load with ld.relaxed");
+    return true;
+}
+
 static bool is_ordered(struct visit *visit, stamp earlier, struct moment moment)
 {
     if (visit->async) {
@@ -283,7 +300,7 @@ void examine(struct visit *visit, stamp earlier, enum plane plane, uint64_t offs
         needed = scope_between(launch, visit->issue->warp->block->id, party.moment.block);
     if (visit->scope >= needed && scope_of(&party) >= needed)
         check_volatile(visit, &party, offset);
-    else if (!is_harmless(visit, earlier, &party, offset))
+    else if (!is_harmless(visit, earlier, &party, offset) && !is_guess(visit, &party, offset))
         report_race(visit, &party, offset);
 }
 

@@ -9,6 +9,8 @@
 /* As on a GPU, a shared address has its block's rank above an offset. Matrix descriptors hold 18
  * bits of the offset. */
 enum {
+    RESERVED_FIRST = 1 << 8, /* the system's part, up to SHARED_FIRST */
+    RESERVED_STRIDE = 1 << 8,
     SHARED_FIRST = 1 << 10,
     SHARED_SPAN = 1 << 18,
     RANK_SHIFT = 24,

@@ -94,7 +94,7 @@ struct kernel_layout {
     const struct step **sites;
     uint32_t site_count;
     uint64_t shared_bytes;
-    bool uses_heap, is_lowered;
+    bool uses_heap, uses_reserved_shared, is_lowered;
 };
 
 struct program {

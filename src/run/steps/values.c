@@ -14,13 +14,9 @@ const char *unsupported_special(enum special special)
     case SPECIAL_pm:
     case SPECIAL_pm_64:
         return "performance counters are not modelled";
-    case SPECIAL_reserved_smem_offset_begin:
-    case SPECIAL_reserved_smem_offset_end:
-    case SPECIAL_reserved_smem_offset_cap:
-    case SPECIAL_reserved_smem_offset_:
     case SPECIAL_perctamemoryoffset:
     case SPECIAL_perctamemorysize:
-        return "the memory that the system reserves is not modelled";
+        return "per-block memory is not modelled";
     default:
         return NULL;
     }
@@ -79,6 +75,14 @@ static uint64_t grid_special(const struct issue *issue, enum special special, ui
     case SPECIAL_total_smem_size:
     case SPECIAL_aggr_smem_size:
         return launch->layout->shared_bytes + launch->request->dynamic_shared;
+    case SPECIAL_reserved_smem_offset_begin:
+        return RESERVED_FIRST;
+    case SPECIAL_reserved_smem_offset_end:
+        return SHARED_FIRST;
+    case SPECIAL_reserved_smem_offset_cap:
+        return SHARED_FIRST - RESERVED_FIRST;
+    case SPECIAL_reserved_smem_offset_:
+        return (block->rank << RANK_SHIFT) + RESERVED_FIRST + member * RESERVED_STRIDE;
     case SPECIAL_envreg:
         return member == 1   ? launch->grid_workspace->base >> 32
                : member == 2 ? (uint32_t)launch->grid_workspace->base
