@@ -1,6 +1,7 @@
 #include "api/check_unit.h"
 
 #include "api/doubt.h"
+#include "inline/recognize.h"
 #include "lint/lint.h"
 
 struct asm_counts check_unit(struct unit *unit, const struct check_options *options,
@@ -8,7 +9,7 @@ struct asm_counts check_unit(struct unit *unit, const struct check_options *opti
 {
     struct asm_counts counts = {0};
     enum language language = language_for(options->language, unit->source.path);
-    if (language != LANGUAGE_PTX)
+    if (language != LANGUAGE_PTX && (options->language || !starts_with_version(unit->source.text)))
         counts = check_embedded(unit, language, options);
     else
         lint_source(unit, options, listener);

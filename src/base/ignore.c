@@ -89,12 +89,14 @@ static bool starts_comment(const char *at, char opener)
 
 /* A string hides the start of a comment, but may itself be inline PTX that holds a directive. It
  * ends with its line at the latest, so PTX and C++ need not agree about quotes and backslashes. */
-static void read_string(struct reader *reader)
+static void read_string(struct reader *reader, char opener)
 {
     const char *at = reader->at + 1;
     for (; at < reader->end && *at != '\n' && *at != '"'; at++) {
         if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
             read_directive(reader, at + 2);
+        else if (opener && *at == opener)
+            read_directive(reader, at + 1);
         at += at[0] == '\\' && at[1] != '\n';
     }
     reader->at = at + (*at == '"');
@@ -122,7 +124,7 @@ static void read_source(struct ignores *ignores, const struct source *source)
         if ((unsigned char)byte > ' ')
             see_code(&reader);
         if (byte == '"')
-            read_string(&reader);
+            read_string(&reader, opener);
         else
             reader.at += strncmp(reader.at, "'\"'", 3) == 0 ? 3 : 1;
     }

@@ -31,6 +31,14 @@ size_t ptx_trivia_length(const char *text)
     return close ? (size_t)(close + 2 - text) : strlen(text);
 }
 
+bool starts_with_version(const char *text)
+{
+    for (size_t length; (length = strspn(text, " \t\r\n")) ||
+                        (*text == '/' && (length = ptx_trivia_length(text)));)
+        text += length;
+    return !strncmp(text, ".version", strlen(".version"));
+}
+
 static size_t word_length(const char *text)
 {
     size_t length = *text == '.';
@@ -80,7 +88,10 @@ static enum sign judge_mnemonic(const char **text, bool has_semicolon)
         return is_opcode || known ? SIGN_IN_DEVICE_CODE : SIGN_NONE;
     if (is_opcode && (types || known > 1))
         return SIGN_CERTAIN;
-    if (is_opcode ? known || (length >= LONG_OPCODE && opcode[length] == '.')
+    /* RISC-V has prefetch.r and fence.tso. */
+    bool has_long_modifier = opcode[length] == '.' && word_length(opcode + length) > 3 &&
+                             strncmp(opcode, "fence.tso", strlen("fence.tso")) != 0;
+    if (is_opcode ? known || (has_long_modifier && (has_semicolon || length >= LONG_OPCODE))
                   : has_semicolon && (types || known > 1))
         return SIGN_LIKELY;
     return known || is_opcode ? SIGN_IN_DEVICE_CODE : SIGN_NONE;

@@ -9,6 +9,9 @@ bool is_ptx_name_byte(char byte);
 /* The length of the comment or string that starts the text, or 0. */
 size_t ptx_trivia_length(const char *text);
 
+/* After any comments. A module does, and no file of a host language can. */
+bool starts_with_version(const char *text);
+
 enum assembly {
     ASSEMBLY_FOREIGN,
     ASSEMBLY_UNSURE, /* empty, or too short to tell */

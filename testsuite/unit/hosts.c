@@ -98,6 +98,11 @@ static void line_ends_and_a_byte_order_mark_change_nothing(void)
                     1);
 }
 
+static void a_module_is_ptx_under_any_name(void)
+{
+    CU_ASSERT_EQUAL(errors_in("a.c", "// c\n.version 8.0\n.target sm_80\n.entry k() { nope; }"), 1);
+}
+
 /* The text before the '|' in the string that holds it, as PTX. */
 static const char *typed_so_far(enum language language, const char *text)
 {
@@ -213,6 +218,7 @@ int main(void)
         TEST(text_that_is_right_for_someone_stays),
         TEST(what_does_not_parse_costs_only_itself),
         TEST(line_ends_and_a_byte_order_mark_change_nothing),
+        TEST(a_module_is_ptx_under_any_name),
         TEST(an_editor_finds_the_string_at_its_cursor),
         TEST(damaged_cxx_is_survived),
         TEST(damaged_hosts_are_survived),

@@ -44,10 +44,7 @@ static bool is_named_and_edited(struct search *search, const struct lexeme *firs
 
 static bool is_module(const char *text)
 {
-    for (size_t length; (length = strspn(text, " \t\r\n")) ||
-                        (*text == '/' && (length = ptx_trivia_length(text)));)
-        text += length;
-    return !strncmp(text, ".version", strlen(".version")) && strstr(text, ".target") &&
+    return starts_with_version(text) && strstr(text, ".target") &&
            (strstr(text, ".entry") || strstr(text, ".func"));
 }
 

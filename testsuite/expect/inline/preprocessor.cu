@@ -155,12 +155,14 @@ LIBRARY_HOST_DEVICE void c()
 #endif
 }
 inline void d() { asm("membar.gll;"); }       // error: bad-modifier
+inline void d2() { asm("bar.synk 0;"); }      // error: bad-modifier
 __global__ void e() { asm(".pragma \"enable_smem_spilling\";"); }
 LIBRARY_DEVICE void intel(int x) { asm("mov (M1, 16) %0(0,0)<1> 0x0:d" : "=rw"(x)); }
 void arm(long n)
 {
     asm("1: subs %0, %0, #1; b.ne 1b" : "+r"(n) : : "cc");
     asm("cmp %0, xzr; b.eq done; b.lt done; done:" : "+r"(n));
+    asm("prefetch.w 0(%0); fence.tso;" :: "r"(n));
     asm("mov %0, sp" : "=l"(n));
     asm("vmul.f32 q0, q1, q2; vld1.u8 {d0}, [%0];" :: "r"(n));
 }

@@ -101,6 +101,9 @@ def silenced(t):
         abs.u32 $0, 1;
         min.b32 $0, 1, 1;  // error: instruction-type
         """, "=r")
+    llvm.inline_asm(t, [], """
+        abs.u32 $0, 1;
+        """, "=r")  # ptxkit: ignore instruction-type
 
 
 MODULE = b"""\
