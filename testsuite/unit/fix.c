@@ -106,6 +106,8 @@ static bool is_another_program(enum damage damage, struct span at, struct span o
 
 static const char *damaged(const struct tokens *tokens, uint64_t *seed)
 {
+    if (tokens->spans.count < 2)
+        return module;
     const struct span *all = tokens->spans.items;
     uint32_t index = (uint32_t)(test_random(seed) % (tokens->spans.count - 1));
     struct span at = all[index], next = all[index + 1];

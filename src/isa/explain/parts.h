@@ -24,7 +24,7 @@ const char *operand_names(struct arena *arena, const struct signature *signature
 
 /* What the operand must be, such as "4 .f32 registers in braces". Not for a pair or a tuple. */
 const char *operand_in_words(struct arena *arena, const struct signature *signature,
-                             const struct operand_spec *spec);
+                             const struct operand_spec *checked);
 
 /* Ends the last line with a mnemonic and its operands, either of which may need more lines. */
 void put_mnemonic(const char *mnemonic, const char *operands, size_t indent, struct buffer *out);

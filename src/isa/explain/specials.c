@@ -10,8 +10,8 @@ static const char *const summaries[SPECIAL_COUNT] = {
     [SPECIAL_nctaid] = "The grid's size in blocks: CUDA's gridDim.",
     [SPECIAL_gridid] = "A number that tells this launch from the others of its context.",
     [SPECIAL_laneid] = "The thread's index in its warp, from 0 to 31.",
-    [SPECIAL_warpid] = "The warp's place on its multiprocessor. It can change while the kernel "
-                       "runs, so compute a warp's index in its block from %tid.",
+    [SPECIAL_warpid] = ("The warp's place on its multiprocessor. It can change while the kernel "
+                        "runs, so compute a warp's index in its block from %tid."),
     [SPECIAL_nwarpid] = "A bound on %warpid.",
     [SPECIAL_smid] =
         "The multiprocessor that runs the thread. It can change while the kernel runs.",
@@ -46,8 +46,9 @@ static const char *const summaries[SPECIAL_COUNT] = {
         "The size of the shared memory that the system keeps for itself.",
     [SPECIAL_reserved_smem_offset_] =
         "An offset in the shared memory that the system keeps for itself.",
-    [SPECIAL_total_smem_size] = "The block's static and dynamic shared memory in bytes, rounded up "
-                                "to the unit of allocation.",
+    [SPECIAL_total_smem_size] =
+        ("The block's static and dynamic shared memory in bytes, rounded up "
+         "to the unit of allocation."),
     [SPECIAL_aggr_smem_size] =
         "The block's shared memory in bytes, with the part that the system keeps for itself.",
     [SPECIAL_dynamic_smem_size] = "The bytes of dynamic shared memory that the launch asked for.",
