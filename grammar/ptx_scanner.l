@@ -1,9 +1,5 @@
-/* The PTX scanner. INITIAL gives the parser its tokens, one by one.
- *
- * Nearly all of a real file is plain statements such as "add.s32 %r1, %r2, 4;". Where a statement
- * may start, the parser switches to STATEMENT, whose rules take an operand at a time with its space
- * and punctuation and build the statement themselves. At anything they do not know they rewind and
- * leave the whole statement to the grammar, which alone defines the language and reports errors.
+/* The PTX scanner. It gives the parser its tokens, but for those of plain statements, which take
+ * the short cut of src/parse/plain.h.
  *
  * No rule may make flex back up, which would slow every byte; the build checks that. So each
  * prefix of a match needs a rule too, and those are marked "unfinished". */
@@ -22,7 +18,8 @@
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %{
-#include "parse/plain.h"
+#include "parse/parser.h"
+#include "parse/runs.h"
 
 #define YY_DECL static int scan(yyscan_t yyscanner, struct scanner *scanner)
 #define YY_FATAL_ERROR(message) job_abort(ptx_yyget_extra(yyscanner)->job, JOB_OUT_OF_MEMORY, "%s", message)
@@ -41,31 +38,17 @@
 #define TOKEN(kind) TOKEN_WITH(kind, 0)
 #define TRIVIA(kind) if (scanner->keeps_trivia) TOKEN(kind)
 #define RESIZE(length) yyleng = (int)(length), scanner_seek(scanner, OFFSET(yytext + yyleng))
-
-#define GIVE_UP() scanner_seek(scanner, plain_abandon(scanner->parser))
-#define PLAIN(step, next) if (step(scanner->parser, MATCH)) BEGIN(next); else GIVE_UP()
-#define PLAIN_LAST(step) \
-    if (step(scanner->parser, MATCH) && plain_end(scanner->parser, yy_cp)) BEGIN(STATEMENT); else GIVE_UP()
 %}
-
-%x STATEMENT GUARDED OPERAND ELEMENT
 
 space       [ \t\r\n\f]
 follow      [A-Za-z0-9_$]
-name        [A-Za-z]{follow}*|[_$%]{follow}+
+name        [A-Za-z]{follow}*|[$%]{follow}+
 dotted      "."{follow}+("::"{follow}+(":"[0-9]+)?)*
 hex         [0-9A-Fa-f]
 integer     (0[0-7]*|[1-9][0-9]*|0[xX]{hex}+|0[bB][01]+)U?
 fraction    [0-9]+"."[0-9]*|"."[0-9]+
 exponent    [eE][+-]?[0-9]+
 wide_space  \xC2[\xA0\xAD]|\xE2\x80[\x80-\x8F\xA8\xA9\xAF]|\xE2\x81[\x9F\xA0]|\xE3\x80\x80|\xEF\xBB\xBF
-
-_           {space}*
-mnemonic    [a-z]{follow}*{dotted}*
-natural     0|[1-9][0-9]*
-decimal     -?{natural}
-hex_float   0f{hex}{8}|0d{hex}{16}
-address     "["{name}("+"{decimal})?"]"
 
 %%
 
@@ -148,6 +131,10 @@ address     "["{name}("+"{decimal})?"]"
 "function_name"             TOKEN(T_FUNCTION_NAME);
 "inlined_at"                TOKEN(T_INLINED_AT);
 {name}                      TOKEN(T_NAME);
+"_"{follow}                 { /* A mangled name has hundreds of bytes, too many to take singly. */
+                                RESIZE(end_of_run(yy_cp, followers_in) - yytext);
+                                TOKEN(T_NAME);
+                            }
 
 "<<"                        TOKEN(T_SHL);
 ">>"                        TOKEN(T_SHR);
@@ -163,55 +150,7 @@ address     "["{name}("+"{decimal})?"]"
 [\xC0-\xFF][\x80-\xBF]*     TOKEN(T_STRAY);
 \0                          RESIZE(0); TOKEN(T_END);
 .                           TOKEN(T_STRAY);
-<<EOF>>                     {
-                                if (YY_START == INITIAL) {
-                                    yyleng = 0;
-                                    TOKEN(T_END);
-                                }
-                                GIVE_UP();
-                            }
-
-<STATEMENT>{
-    {_}"//"[^\n\0]*         plain_skip(scanner->parser, yy_cp);
-    {_}{name}":"            PLAIN(plain_label, STATEMENT);
-    {_}"@"!?{name}          PLAIN(plain_guard, GUARDED);
-    {_}".loc"([ \t]+{natural}){3}\n  PLAIN(plain_loc, STATEMENT);
-    {_}("/"|"@"!?[_$%]?|[_$%]|"."(l(o(c[ \t0-9]*)?)?)?)  GIVE_UP(); /* unfinished */
-}
-
-<STATEMENT,GUARDED>{
-    {_}"call"{dotted}*      GIVE_UP();
-    {_}{mnemonic}           PLAIN(plain_mnemonic, OPERAND);
-    {_}({name}|{mnemonic}("."|{dotted}"::"|{dotted}":"))  GIVE_UP(); /* unfinished */
-}
-
-<OPERAND>{
-    {_}{name}","            PLAIN(plain_name, OPERAND);
-    {_}{name}";"            PLAIN_LAST(plain_name);
-    {_}{name}"."[xyz]";"    PLAIN_LAST(plain_component);
-    {_}{name}"|"{name}","   PLAIN(plain_pair, OPERAND);
-    {_}{decimal}","         PLAIN(plain_decimal, OPERAND);
-    {_}{decimal}";"         PLAIN_LAST(plain_decimal);
-    {_}{hex_float}","       PLAIN(plain_hex_float, OPERAND);
-    {_}{hex_float}";"       PLAIN_LAST(plain_hex_float);
-    {_}{address}","         PLAIN(plain_address, OPERAND);
-    {_}{address}";"         PLAIN_LAST(plain_address);
-    {_}"{"                  PLAIN(plain_open_vector, ELEMENT);
-    {_}";"                  PLAIN_LAST(plain_no_operands);
-    {_}[-[]?"%"?{follow}*("+"-?[0-9]*)?"]"?  GIVE_UP(); /* unfinished */
-    {_}{name}("."[xyz]?|"|""%"?{follow}*)    GIVE_UP(); /* unfinished */
-}
-
-<ELEMENT>{
-    {_}{name}","            PLAIN(plain_element, ELEMENT);
-    {_}{name}"},"           PLAIN(plain_close_vector, OPERAND);
-    {_}{name}"};"           PLAIN_LAST(plain_close_vector);
-    {_}"%"?{follow}*"}"?    GIVE_UP(); /* unfinished */
-}
-
-<STATEMENT,GUARDED,OPERAND,ELEMENT>{
-    {space}+[_$%]?|.        GIVE_UP();
-}
+<<EOF>>                     yyleng = 0; TOKEN(T_END);
 
 %%
 
@@ -253,11 +192,4 @@ void scanner_seek(struct scanner *scanner, uint32_t offset)
     struct yyguts_t *yyg = scanner->flex;
     yyg->yy_c_buf_p = YY_CURRENT_BUFFER_LVALUE->yy_buf_pos = scanner->text + offset;
     yyg->yy_hold_char = scanner->text[offset];
-    BEGIN(INITIAL);
-}
-
-void scanner_expect_statement(struct scanner *scanner)
-{
-    struct yyguts_t *yyg = scanner->flex;
-    BEGIN(STATEMENT);
 }

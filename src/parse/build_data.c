@@ -82,7 +82,7 @@ void write_plain_numbers(struct parser *p)
         return;
     struct datum datum = {.kind = DATUM_INTEGER};
     while (number_before_comma(p->text, p->current.end, &datum.span) &&
-           plain_number(p->text + datum.span.begin, p->text + datum.span.end, &datum.bits)) {
+           read_decimal(p->text + datum.span.begin, &datum.bits) == p->text + datum.span.end) {
         write_datum(p, &datum);
         p->previous = datum.span;
         p->current = (struct span){datum.span.end, datum.span.end + 1};

@@ -27,8 +27,10 @@ libcore_la_SOURCES += \
 	src/parse/input.c src/parse/input.h \
 	src/parse/parse.c src/parse/parse.h \
 	src/parse/parser.h \
-	src/parse/plain.h \
+	src/parse/plain.c src/parse/plain.h \
+	src/parse/plain_words.c src/parse/plain_words.h \
 	src/parse/recover.c src/parse/recover.h \
+	src/parse/runs.h \
 	src/parse/scanner.h \
 	src/parse/syntax_error.c \
 	src/parse/tokens.c src/parse/tokens.h

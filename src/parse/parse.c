@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "parse/build.h"
 #include "parse/input.h"
+#include "parse/plain.h"
 #include "parse/recover.h"
 
 #include <stdio.h>
@@ -20,6 +21,9 @@ static int scan_or_insert(struct parser *p)
 
 int next_token(struct parser *p, struct lexeme *lexeme)
 {
+    if (p->tries_plain)
+        read_plain_statements(p);
+    p->tries_plain = false;
     p->token = scan_or_insert(p);
     while (p->token == '}' && p->scopes == 1 && p->at_statement_start && drop_extra_brace(p))
         p->token = scan_or_insert(p);
@@ -43,8 +47,7 @@ void start_statement(struct parser *p, bool put_back)
     p->at_statement_start = true;
     p->faulty = p->repaired = false;
     p->statement_begin = p->current.end;
-    if (p->scopes && !p->insertion.count && !p->options.grammar_only)
-        scanner_expect_statement(&p->scanner);
+    p->tries_plain = p->scopes && !p->insertion.count && !p->options.grammar_only;
 }
 
 void nest(struct parser *p)
@@ -108,7 +111,6 @@ void parse_module(struct unit *unit, const struct parse_options *options,
     p->plain_mnemonics.job = p->body_arena.job = p->spelling.job = p->data.bytes.job = job;
     p->at_statement_start = true;
     scanner_open(&p->scanner, &unit->source);
-    p->scanner.parser = p;
     forget_origins(&unit->origins);
 
     if (input_is_text(unit))

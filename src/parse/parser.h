@@ -7,9 +7,14 @@
 
 enum { TOKEN_LIMIT = 384, ATOM_CACHE_BITS = 9 };
 
-/* A text of up to 16 bytes, padded with zeros. */
-struct cached_atom {
-    uint64_t words[2];
+/* Texts that plain statements held lately, padded with zeros. The atom is 0 if one is not plain. */
+struct cached_stem {
+    char text[16];
+    uint32_t atom;
+};
+
+struct cached_mnemonic {
+    char head[16], tail[16];
     uint32_t atom;
 };
 
@@ -31,6 +36,7 @@ struct parser {
     struct span current, previous;
     uint32_t statement_begin;
     bool at_statement_start;
+    bool tries_plain; /* statements, before the next token */
     uint32_t scopes;  /* open, counting the body */
     uint32_t nesting; /* of parentheses and initializer braces */
 
@@ -49,8 +55,6 @@ struct parser {
     struct variable *variable;
     struct attribute **next_attribute;
     struct instruction instruction;
-    const char *vector_begin;
-    uint32_t vector_mark;
     struct buffer spelling;
     struct datum datum;
 
@@ -70,8 +74,9 @@ struct parser {
     struct insertion insertion;
     bool expected[TOKEN_LIMIT];
 
-    struct map plain_mnemonics; /* the atoms that the grammar reads as one mnemonic too */
-    struct cached_atom atom_cache[1 << ATOM_CACHE_BITS];
+    struct map plain_mnemonics; /* by atom, whether the grammar reads it as one mnemonic too */
+    struct cached_stem stem_cache[1 << ATOM_CACHE_BITS];
+    struct cached_mnemonic mnemonic_cache[1 << ATOM_CACHE_BITS];
 };
 
 int next_token(struct parser *p, struct lexeme *lexeme);

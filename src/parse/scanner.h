@@ -17,8 +17,7 @@ struct scanner {
     void *flex;
     struct job *job;
     char *text;
-    bool keeps_trivia;     /* comments and line markers */
-    struct parser *parser; /* gets the plain statements */
+    bool keeps_trivia; /* comments and line markers */
     struct lexeme last;
 };
 
@@ -30,9 +29,6 @@ void scanner_close(struct scanner *scanner);
 int scanner_next(struct scanner *scanner);
 
 void scanner_seek(struct scanner *scanner, uint32_t offset);
-
-/* The next scanner_next first builds all the plain statements that it finds. */
-void scanner_expect_statement(struct scanner *scanner);
 
 /* For the scanner's actions. */
 int classify_dotted(const char *begin, const char *end, int *code);

@@ -75,7 +75,7 @@ static const char *spliced(const char *text, struct span span, const char *repla
                         text + span.end);
 }
 
-/* The scanner's short cut must change nothing, on good text or bad. */
+/* The short cut must change nothing, on good text or bad. */
 static void plain_statements_match_the_grammar(void)
 {
     static const char *const pieces[] = {
@@ -89,6 +89,61 @@ static void plain_statements_match_the_grammar(void)
         const char *text =
             spliced(sample_module, span, pieces[test_random(&seed) % COUNT_OF(pieces)]);
         ASSERT_TEXT(dump(text, false, true), dump(text, true, true));
+    }
+}
+
+static const char *pick(uint64_t *seed, const char *const *words, size_t count)
+{
+    return words[test_random(seed) % count];
+}
+
+/* Words at the edges of what is plain, and of the sixteen bytes that are read at once. */
+static void put_edge_statement(struct buffer *text, uint64_t *seed)
+{
+    /* clang-format off */
+    static const char *const starts[] = {
+        "add.s32", "ld.global.nc.v2", "ld.global.nc.v2.f32", "ld.global.L2::128B", "x", "x.a:1",
+        "cp.async.bulk.shared::cluster.ab", "cp.async.bulk.shared::cluster.abc", "call", "calls",
+        "@%p1 bra", "@!p x", "@ p x", "@_ x", "@p1x", "l1:x", "$L__BB0_1: x", "l::x", "X", "x.1e",
+        "// c\nx", ".loc 1 2 3\nx", ".loc 1 2 03 x", ".loc 1 2 4294967296 x", ".loc 1 2 3x"};
+    static const char *const words[] = {
+        "%r1", "%r0", "%r00", "%r012", "%5", "%", "_", "_1", "$", "a", "WARP_SZ", "WARP_SZ1", "call",
+        "%r12345678", "%r123456789", "%r4294967295", "abcdefghijklm12", "abcdefghijklmn12", "%a%b1",
+        "abcdefghijklmnopq", "%tid.x", "%tid.xy", "!%p1", "!1", "a|b", "a|_", "\xC3\xA9" "1", "0",
+        "-0", "00", "7", "-7", "- 7", "7U", "1a", "1.5", "12345678", "123456789", "999999999999999",
+        "1000000000000000", "0x", "0x7f", "0x7fU", "-0x1", "0xFFFFFFFFFFFFFFFF", "0b11", "0f3F80000",
+        "0x1FFFFFFFFFFFFFFFF", "0f3F800000", "0f3F8000000", "0d3FF0000000000000", "0d3F800000"};
+    static const char *const gaps[] = {"", " ", " ", "\t", "\r\n", "  \f"};
+    /* clang-format on */
+    static const char *const frames[][3] = {{"", "", ""},   {"", "", ""},    {"", "", ""},
+                                            {"[", "", "]"}, {"[", "+", "]"}, {"{", ",", "}"}};
+    buffer_printf(text, "%s%s", pick(seed, starts, COUNT_OF(starts)),
+                  pick(seed, gaps, COUNT_OF(gaps)));
+    for (uint64_t left = test_random(seed) % 3; left--;) {
+        const char *const *frame = frames[test_random(seed) % COUNT_OF(frames)];
+        const char *gap = pick(seed, gaps, COUNT_OF(gaps));
+        buffer_printf(text, "%s%s%s", frame[0], gap, pick(seed, words, COUNT_OF(words)));
+        if (*frame[1])
+            buffer_printf(text, "%s%s%s", frame[1], gap, pick(seed, words, COUNT_OF(words)));
+        buffer_printf(text, "%s%s%s", gap, frame[2], left ? "," : "");
+    }
+    buffer_puts(text, ";\n");
+}
+
+static void edge_words_match_the_grammar(void)
+{
+    uint64_t seed = 2;
+    for (int round = 0; round < 2000; round++) {
+        struct buffer text = {.job = test_job()};
+        buffer_puts(&text, ".entry k {");
+        for (int i = 0; i < 4; i++)
+            put_edge_statement(&text, &seed);
+        if (round % 8)
+            buffer_putc(&text, '}');
+        else
+            text.length -= test_random(&seed) % 12;
+        const char *module = buffer_string(&text);
+        ASSERT_TEXT(dump(module, false, true), dump(module, true, true));
     }
 }
 
@@ -230,6 +285,7 @@ int main(void)
         TEST(constants_fold_as_in_ptxas),
         TEST(data_reads_back),
         TEST(plain_statements_match_the_grammar),
+        TEST(edge_words_match_the_grammar),
         TEST(keywords_are_no_modifiers),
         TEST(a_deleted_token_gives_one_error),
         TEST(a_cut_file_gives_one_error),

@@ -1,0 +1,67 @@
+#include "parse/plain_words.h"
+
+static bool is_letter(char character)
+{
+    return (character | ' ') >= 'a' && (character | ' ') <= 'z';
+}
+
+static bool starts_name(char character)
+{
+    return is_letter(character) || character == '%' || character == '_' || character == '$';
+}
+
+static bool is_reserved(const char *text, size_t length)
+{
+    static const char reserved[][16] = {"WARP_SZ", "function_name", "inlined_at"};
+    for (size_t i = 0; i < COUNT_OF(reserved) && length < sizeof *reserved; i++)
+        if (*reserved[i] == *text && !reserved[i][length] && !memcmp(reserved[i], text, length))
+            return true;
+    return false;
+}
+
+uint32_t plain_stem(struct parser *p, const char *text, size_t length)
+{
+    return starts_name(*text) ? intern(&p->unit->names, text, length) : 0;
+}
+
+const char *read_any_name(struct parser *p, const char *at, struct name *name)
+{
+    if (!starts_name(*at))
+        return NULL;
+    const char *end = end_of_run(at + 1, followers_in);
+    size_t length = (size_t)(end - at);
+    if ((length == 1 && !is_letter(*at)) || length >= MAX_NAME_LENGTH || is_reserved(at, length))
+        return NULL;
+    *name = name_from_text(&p->unit->names, at, length);
+    return end;
+}
+
+/* To the grammar ".reg" is a keyword and ".5" a number, so each new mnemonic is read once as its
+ * tokens. */
+static bool is_opcode_and_modifiers(struct parser *p, struct span span)
+{
+    struct scanner scanner;
+    scanner_open(&scanner, &p->unit->source);
+    scanner_seek(&scanner, span.begin);
+    bool fits = scanner_next(&scanner) == T_NAME;
+    while (fits && scanner.last.span.end < span.end) {
+        int token = scanner_next(&scanner);
+        fits = token == T_DOTTED || token == T_TYPE || token == T_SPACE || token == T_VECTOR ||
+               token == T_LINKAGE || token == T_ALIAS || token == T_UNIFIED;
+    }
+    scanner_close(&scanner);
+    return fits;
+}
+
+uint32_t plain_mnemonic(struct parser *p, const char *text, size_t length)
+{
+    enum { UNSEEN, PLAIN, NOT_PLAIN };
+    if (length >= MAX_NAME_LENGTH)
+        return 0;
+    uint32_t atom = intern(&p->unit->names, text, length);
+    uint32_t *verdict = map_slot(&p->plain_mnemonics, atom);
+    if (*verdict == UNSEEN)
+        *verdict =
+            is_opcode_and_modifiers(p, span_between(p, text, text + length)) ? PLAIN : NOT_PLAIN;
+    return *verdict == PLAIN ? atom : 0;
+}
