@@ -16,6 +16,8 @@ PKG_PROG_PKG_CONFIG
 AM_CONDITIONAL([BUILD_SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([BUILD_STATIC], [test "$enable_static" = yes])
 AC_SUBST([LIBTOOL_OBJDIR], [$objdir])
+AS_CASE([$host_os], [darwin*], [apple_linker=yes])
+AM_CONDITIONAL([APPLE_LINKER], [test "$apple_linker" = yes])
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 # objcopy cannot hide the names in GCC's intermediate code.
 AS_IF([$CC -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1],
@@ -30,8 +32,10 @@ AS_IF([test -z "$CC_FOR_BUILD"],
 AM_MISSING_PROG([FLEX], [flex])
 AM_MISSING_PROG([BISON], [bison])
 
-AC_SEARCH_LIBS([argp_parse], [argp], [], [AC_MSG_ERROR([argp is missing])])
-AC_SEARCH_LIBS([fts_open], [fts], [], [AC_MSG_ERROR([fts is missing])])
+# Only the command needs argp, so it stays out of LIBS.
+AC_CHECK_FUNC([argp_parse], [],
+              [AC_CHECK_LIB([argp], [argp_parse], [AC_SUBST([ARGP_LIBS], [-largp])],
+                            [AC_MSG_ERROR([argp is missing: install argp-standalone])])])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CUNIT], [cunit], [have_cunit=yes], [have_cunit=no])
 AM_CONDITIONAL([HAVE_CUNIT], [test "$have_cunit" = yes])

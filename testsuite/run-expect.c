@@ -4,7 +4,8 @@
 #include "testsuite/flags.h"
 #include "testsuite/unit/harness.h"
 
-#include <fts.h>
+#include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -196,27 +197,41 @@ static void check_file(const char *path, size_t size)
     job_release(test_job());
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+/* Returns how many files it found. */
+static unsigned check_below(const char *path)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    struct stat about;
+    struct dirent **entries = NULL;
+    int entry_count = stat(path, &about);
+    if (entry_count == 0 && S_ISDIR(about.st_mode))
+        entry_count = scandir(path, &entries, NULL, alphasort);
+    if (entry_count < 0) {
+        printf("%s: %s\n", path, strerror(errno));
+        CU_FAIL("an input cannot be read");
+        return 0;
+    }
+    if (S_ISREG(about.st_mode) && language_of_path(path)) {
+        check_file(path, (size_t)about.st_size);
+        return 1;
+    }
+    unsigned count = 0;
+    for (int i = 0; i < entry_count; i++) {
+        char inner[PATH_MAX];
+        snprintf(inner, sizeof inner, "%s/%s", path, entries[i]->d_name);
+        if (entries[i]->d_name[0] != '.')
+            count += check_below(inner);
+        free(entries[i]);
+    }
+    free(entries);
+    return count;
 }
 
 static void inputs_draw_what_they_announce(void)
 {
-    FTS *tree = fts_open(roots, FTS_LOGICAL, by_name);
-    CU_ASSERT_PTR_NOT_NULL_FATAL(tree);
     putchar('\n');
     unsigned count = 0;
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_errno) {
-            printf("%s: %s\n", entry->fts_path, strerror(entry->fts_errno));
-            CU_FAIL("an input cannot be read");
-        } else if (entry->fts_info == FTS_F && language_of_path(entry->fts_name)) {
-            check_file(entry->fts_path, (size_t)entry->fts_statp->st_size);
-            count++;
-        }
-    }
-    fts_close(tree);
+    for (char **root = roots; *root; root++)
+        count += check_below(*root);
     printf("%u files: ", count);
     CU_ASSERT(count > 0);
 }

@@ -2,6 +2,7 @@
 
 #include "api/check_unit.h"
 #include "api/render.h"
+#include "base/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -106,7 +107,7 @@ static struct map lines_of_wrong_statements(struct unit *trial)
         *map_slot(&lines, line_of(trial, offset)) = 1;
         if (at < done)
             continue;
-        const char *before = memrchr(text, ';', offset),
+        const char *before = last_byte(text, ';', offset),
                    *after = memchr(at, ';', (size_t)(end - at));
         done = after ? after : end;
         uint32_t last = line_of(trial, (uint32_t)(done - text));

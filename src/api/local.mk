@@ -29,10 +29,17 @@ lib_LIBRARIES = libptxkit.a
 libptxkit_a_SOURCES =
 libptxkit_a_LIBADD = src/api/libptxkit.o
 endif
+if APPLE_LINKER
+# It makes the hidden names local by itself.
+src/api/libptxkit.o: libcore.la
+	$(AM_V_CCLD)$(CC) -r -nostdlib -Wl,-u,_ptxkit_check,-u,_ptxkit_load -o $@ \
+		$(LIBTOOL_OBJDIR)/libcore.a
+else
 src/api/libptxkit.o: libcore.la
 	$(AM_V_CCLD)$(CC) -r -nostdlib $(PRELINK_FLAGS) -Wl,-u,ptxkit_check,-u,ptxkit_load -o $@.all \
 		$(LIBTOOL_OBJDIR)/libcore.a && \
 		$(OBJCOPY) --wildcard --keep-global-symbol='ptxkit_*' $@.all $@ && rm $@.all
+endif
 CLEANFILES += src/api/libptxkit.o
 
 if HAVE_CUNIT

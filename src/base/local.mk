@@ -15,6 +15,7 @@ libcore_la_SOURCES += \
 	src/base/rules.c src/base/rules.h \
 	src/base/source.c src/base/source.h \
 	src/base/suggest.c src/base/suggest.h \
+	src/base/text.h \
 	src/base/unit.c src/base/unit.h \
 	src/base/vector.c src/base/vector.h \
 	src/base/wrap.c src/base/wrap.h

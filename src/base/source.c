@@ -8,10 +8,14 @@
 /* Faulting a large file in page by page takes a twentieth of the time of checking it. */
 static void ask_for_huge_pages(char *text, size_t length)
 {
+#ifdef MADV_HUGEPAGE
     enum { HUGE_PAGE = 2 << 20 };
     size_t skipped = -(uintptr_t)text % HUGE_PAGE;
     if (length >= skipped + HUGE_PAGE)
         madvise(text + skipped, (length - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)text, (void)length;
+#endif
 }
 
 char *source_allocate(struct source *source, size_t length)

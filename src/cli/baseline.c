@@ -14,7 +14,7 @@ static struct baseline baseline_at(const char *path)
 {
     struct stat about;
     bool is_stream = stat(path, &about) == 0 && !S_ISREG(about.st_mode);
-    size_t length = is_stream ? 0 : (size_t)(basename(path) - path);
+    size_t length = is_stream ? 0 : (size_t)(file_name_of(path) - path);
     return (struct baseline){path, must_have(strndup(path, length)), json_object()};
 }
 

@@ -76,8 +76,13 @@ static void run_pool(struct pool *pool)
 {
     size_t wanted = thread_count(pool), count = 0;
     pthread_t *others = must_have(calloc(wanted, sizeof *others));
-    while (count + 1 < wanted && pthread_create(&others[count], NULL, work_on_pool, pool) == 0)
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 8 << 20); /* musl's 128 KiB is short of MAX_NESTING */
+    while (count + 1 < wanted &&
+           pthread_create(&others[count], &attributes, work_on_pool, pool) == 0)
         count++;
+    pthread_attr_destroy(&attributes);
     work_on_pool(pool);
     while (count)
         pthread_join(others[--count], NULL);

@@ -2,9 +2,8 @@
 
 #include "cli/paths.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,7 +25,7 @@ static void add_path(struct inputs *inputs, const char *path)
 {
     if (inputs->count == inputs->capacity) {
         inputs->capacity = 2 * inputs->capacity + 16;
-        inputs->paths = must_have(reallocarray(inputs->paths, inputs->capacity, sizeof(char *)));
+        inputs->paths = must_have(realloc(inputs->paths, inputs->capacity * sizeof(char *)));
     }
     inputs->paths[inputs->count++] = must_have(strdup(path));
 }
@@ -37,51 +36,85 @@ static void fail(struct inputs *inputs, const char *path, int error)
     inputs->status = STATUS_TROUBLE;
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+struct search {
+    struct inputs *inputs;
+    const struct options *options;
+    const struct input_kind *kind;
+};
+
+static char *path_in(const char *directory, const char *name)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    char *path;
+    bool has_slash = directory[strlen(directory) - 1] == '/';
+    int length = asprintf(&path, "%s%s%s", directory, has_slash ? "" : "/", name);
+    return must_have(length < 0 ? NULL : path);
 }
 
 /* A link to a file counts, and so does a broken one, to be reported. A pipe would hang. */
-static bool is_file(const FTSENT *entry)
+static bool is_file(const char *path)
 {
     struct stat target;
-    if (entry->fts_info == FTS_SL)
-        return stat(entry->fts_path, &target) != 0 || S_ISREG(target.st_mode);
-    return entry->fts_info == FTS_F;
+    return stat(path, &target) != 0 || S_ISREG(target.st_mode);
+}
+
+static bool holds(const char *directory, const char *name)
+{
+    char *path = path_in(directory, name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
 }
 
 /* Python's and conda's hold other people's code. */
-static bool is_virtual_environment(const FTSENT *entry)
+static bool is_virtual_environment(const char *directory)
 {
-    int directory = entry->fts_info == FTS_D ? open(entry->fts_path, O_PATH | O_CLOEXEC) : -1;
-    if (directory < 0)
-        return false;
-    bool is_one = faccessat(directory, "pyvenv.cfg", F_OK, 0) == 0 ||
-                  faccessat(directory, "conda-meta", F_OK, 0) == 0;
-    close(directory);
-    return is_one || !strcmp(entry->fts_name, "site-packages");
+    return holds(directory, "pyvenv.cfg") || holds(directory, "conda-meta") ||
+           !strcmp(file_name_of(directory), "site-packages");
+}
+
+static void search_directory(const struct search *search, const char *directory);
+
+static void search_entry(const struct search *search, const char *path)
+{
+    struct stat about;
+    int error = lstat(path, &about) == 0 ? 0 : errno;
+    bool is_directory = !error && S_ISDIR(about.st_mode);
+    if (is_directory && is_virtual_environment(path))
+        return;
+    if (is_excluded(search->options, path))
+        search->inputs->has_excluded = true;
+    else if (error)
+        fail(search->inputs, path, error);
+    else if (is_directory)
+        search_directory(search, path);
+    else if (is_wanted(search->kind, search->options, file_name_of(path)) && is_file(path))
+        add_path(search->inputs, path);
 }
 
 /* Hidden names are version control's and editors' own files. */
-static void search(struct inputs *inputs, char *directory, const struct options *options,
-                   const struct input_kind *kind)
+static int is_visible(const struct dirent *entry)
 {
-    char *roots[] = {directory, NULL};
-    FTS *tree = must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name));
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_level > 0 && (entry->fts_name[0] == '.' || is_virtual_environment(entry)))
-            fts_set(tree, entry, FTS_SKIP);
-        else if (entry->fts_info != FTS_DP && is_excluded(options, entry->fts_path))
-            inputs->has_excluded = fts_set(tree, entry, FTS_SKIP) == 0;
-        else if (entry->fts_errno)
-            fail(inputs, entry->fts_path, entry->fts_errno);
-        else if (is_wanted(kind, options, entry->fts_name) && is_file(entry))
-            add_path(inputs, entry->fts_path);
+    return entry->d_name[0] != '.';
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static void search_directory(const struct search *search, const char *directory)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(directory, &entries, is_visible, by_name);
+    if (count < 0)
+        fail(search->inputs, directory, errno);
+    for (int i = 0; i < count; i++) {
+        char *path = path_in(directory, entries[i]->d_name);
+        search_entry(search, path);
+        free(path);
+        free(entries[i]);
     }
-    if (errno)
-        fail(inputs, directory, errno);
-    fts_close(tree);
+    free(entries);
 }
 
 struct inputs find_inputs(const struct options *options, const struct input_kind *kind)
@@ -106,7 +139,7 @@ struct inputs find_inputs(const struct options *options, const struct input_kind
         size_t before = inputs.count;
         inputs.has_excluded = false;
         if (!is_stdin && stat(operand, &about) == 0 && S_ISDIR(about.st_mode))
-            search(&inputs, operand, options, kind);
+            search_directory(&(struct search){&inputs, options, kind}, operand);
         else
             add_path(&inputs, operand);
         if (inputs.count == before && !inputs.has_excluded) {

@@ -1,7 +1,7 @@
 AM_CPPFLAGS += $(JANSSON_CFLAGS)
 
 bin_PROGRAMS += ptxkit
-ptxkit_LDADD = libcore.la $(JANSSON_LIBS)
+ptxkit_LDADD = libcore.la $(JANSSON_LIBS) $(ARGP_LIBS)
 ptxkit_SOURCES = \
 	src/cli/baseline.c src/cli/baseline.h \
 	src/cli/batch.c src/cli/batch.h \
@@ -35,12 +35,14 @@ dist_completion_DATA = src/cli/completion/ptxkit
 EXTRA_DIST += .pre-commit-hooks.yaml
 
 # gcc/ is for GCC's -B. bin/ is for the path, where an "as" would hide the host's.
+# The links are relative, so that an installation can be moved.
 STAND_INS = gcc/as bin/nvptx-none-as bin/ptxas
 install-exec-hook:
 	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)/gcc' '$(DESTDIR)$(pkglibexecdir)/bin'
+	program='$(bindir)'/`echo ptxkit | sed '$(transform)'` shared='$(pkglibexecdir)' up=../; \
+	while test "$${program#"$$shared"/}" = "$$program"; do shared=$${shared%/*} up=../$$up; done; \
 	for name in $(STAND_INS); do \
-		ln -s -r -f '$(DESTDIR)$(bindir)'/`echo ptxkit | sed '$(transform)'` \
-			'$(DESTDIR)$(pkglibexecdir)'/$$name || exit; \
+		ln -s -f "$$up$${program#"$$shared"/}" '$(DESTDIR)$(pkglibexecdir)'/$$name || exit; \
 	done
 uninstall-hook:
 	for name in $(STAND_INS); do rm -f '$(DESTDIR)$(pkglibexecdir)'/$$name; done

@@ -1,6 +1,7 @@
 #include "base/suggest.h"
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/paths.h"
 #include "config.h"
 
 #include <jansson.h>
@@ -26,7 +27,7 @@ static const struct command *find_command(const char *name)
 /* The command that a link to ptxkit stands for by its name, or null. */
 static const struct command *linked_command(const char *program)
 {
-    const char *name = basename(program);
+    const char *name = file_name_of(program);
     if (!strcmp(name, "nvptx-none-as"))
         name = "as";
     return !strcmp(name, "as") || !strcmp(name, "ptxas") ? find_command(name) : NULL;

@@ -4,6 +4,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     KEY_COLOR = FIRST_LONG_KEY,
@@ -56,7 +57,7 @@ static void add_exclusion(struct options *options, const char *pattern)
     if (!*pattern)
         usage_error("--exclude needs a pattern, such as vendor or '*.gen.cu'");
     options->exclusions =
-        must_have(reallocarray(options->exclusions, options->exclusion_count + 1, sizeof pattern));
+        must_have(realloc(options->exclusions, (options->exclusion_count + 1) * sizeof pattern));
     options->exclusions[options->exclusion_count++] = pattern;
 }
 
@@ -183,8 +184,13 @@ void parse_options(int argc, char **argv, const struct argp *own, unsigned group
 
 unsigned job_count(const struct options *options)
 {
-    cpu_set_t cores;
     if (options->jobs)
         return options->jobs;
+#ifdef CPU_COUNT
+    cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+#else
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 ? (unsigned)cores : 1;
+#endif
 }

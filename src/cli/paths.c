@@ -1,9 +1,14 @@
 #include "cli/paths.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 /* "/a/b/" for "./b" in /a, with no "." or "..". */
 static char *absolute_path(const char *path)
@@ -16,7 +21,7 @@ static char *absolute_path(const char *path)
     for (const char *name = end; *name;) {
         size_t length = strcspn(name, "/") + 1;
         if (!strncmp(name, "../", length) && end > joined + 1)
-            end = (char *)memrchr(joined, '/', (size_t)(end - joined - 1)) + 1;
+            end = joined + (last_byte(joined, '/', (size_t)(end - joined - 1)) - joined) + 1;
         else if (length > 1 && strncmp(name, "./", length) != 0 &&
                  strncmp(name, "../", length) != 0)
             end = (char *)memmove(end, name, length) + length;
@@ -41,6 +46,25 @@ char *path_from(const char *directory, const char *path)
     free(from);
     free(to);
     return way;
+}
+
+char *own_path(void)
+{
+#ifdef __APPLE__
+    uint32_t size = 0;
+    _NSGetExecutablePath(NULL, &size);
+    char *path = must_have(malloc(size));
+    _NSGetExecutablePath(path, &size);
+    return path;
+#else
+    return must_have(strdup("/proc/self/exe"));
+#endif
+}
+
+const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 static const char *next_name(const char *path)

@@ -4,6 +4,12 @@
 
 #include "cli/options.h"
 
+/* A path that leads to the running program, to be freed. */
+char *own_path(void);
+
+/* What follows the last slash. */
+const char *file_name_of(const char *path);
+
 /* The way from `directory` to `path`, such as "../src/a.cu", to be freed. */
 char *path_from(const char *directory, const char *path);
 

@@ -1,5 +1,7 @@
 #include "cli/replace.h"
 
+#include "cli/paths.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -40,7 +42,7 @@ static void rename_into_place(struct task *task, const char *path, const struct 
                               const char *text, size_t length)
 {
     struct buffer name = {.job = task->job};
-    buffer_printf(&name, "%.*s.ptxkit-XXXXXX", (int)(basename(path) - path), path);
+    buffer_printf(&name, "%.*s.ptxkit-XXXXXX", (int)(file_name_of(path) - path), path);
     char *temporary = buffer_string(&name);
     int descriptor = mkostemp(temporary, O_CLOEXEC);
     if (descriptor < 0)

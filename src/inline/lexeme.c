@@ -43,7 +43,7 @@ uint32_t add_plain_lexeme(struct lexemes *lexemes, uint32_t at)
 bool is_listed(const char *text, size_t length, const char *list)
 {
     while (*list) {
-        const char *end = strchrnul(list, ' ');
+        const char *end = list + strcspn(list, " ");
         if ((size_t)(end - list) == length && !memcmp(list, text, length))
             return true;
         list = *end ? end + 1 : end;

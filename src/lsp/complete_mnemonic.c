@@ -1,4 +1,5 @@
 /* The opcodes and modifiers of the instruction table that the target may have. */
+#include "base/text.h"
 #include "isa/describe.h"
 #include "isa/evaluate.h"
 #include "lsp/completion.h"
@@ -92,7 +93,7 @@ void complete_mnemonic(struct completion *completion)
 {
     const struct excerpt *excerpt = &completion->request->cursor.excerpt;
     const char *typed = excerpt->source.text + completion->begin;
-    const char *dot = memrchr(typed, '.', excerpt->offset - completion->begin);
+    const char *dot = last_byte(typed, '.', excerpt->offset - completion->begin);
     if (!dot) {
         offer_opcodes(completion);
         return;

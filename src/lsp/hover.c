@@ -1,5 +1,6 @@
 /* What a name is, where its value comes from, and what an instruction takes. */
 #include "api/printable.h"
+#include "base/text.h"
 #include "check/names/names.h"
 #include "flow/solve.h"
 #include "isa/explain/explain.h"
@@ -166,7 +167,7 @@ static bool describe_directive(struct hover *hover, struct span *span)
         end++;
     if (!begin || text[--begin] != '.')
         return false;
-    const char *line_end = memrchr(text, '\n', begin), *line = line_end ? line_end : text;
+    const char *line_end = last_byte(text, '\n', begin), *line = line_end ? line_end : text;
     struct arena arena = {.job = &hover->request->job};
     *span = (struct span){begin, end};
     return !memmem(line, (size_t)(text + begin - line), "//", 2) &&

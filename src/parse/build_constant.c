@@ -4,6 +4,9 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 enum { WARP_SIZE = 32 };
 

@@ -10,10 +10,13 @@ TESTS += \
 	testsuite/scripts/locale.sh \
 	testsuite/scripts/saved-files.sh
 
+# Apple's linker has no --wrap.
 if HAVE_CUNIT
+if !APPLE_LINKER
 check_PROGRAMS += testsuite/failure/allocation
 TESTS += testsuite/failure/allocation
 testsuite_failure_allocation_SOURCES = testsuite/failure/allocation.c $(UNIT_SOURCES)
 testsuite_failure_allocation_LDADD = $(UNIT_LIBS)
 testsuite_failure_allocation_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+endif
 endif

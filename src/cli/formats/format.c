@@ -13,7 +13,10 @@ const struct output_format *choose_format(const char *name)
 /* json_dumpf locks the stream for every token. print_output notices a failure. */
 static int put_piece(const char *text, size_t length, void *stream)
 {
-    return fwrite_unlocked(text, 1, length, stream) == length ? 0 : -1;
+    for (size_t i = 0; i < length; i++)
+        if (putc_unlocked(text[i], stream) == EOF)
+            return -1;
+    return 0;
 }
 
 void print_document(const struct output_format *format, json_t *records, const struct tally *total,

@@ -1,5 +1,6 @@
 #include "cli/ptxas/real.h"
 
+#include "cli/paths.h"
 #include "cli/replace.h"
 
 #include <errno.h>
@@ -40,8 +41,10 @@ static bool is_another_program(const char *path)
     struct stat other, self;
     if (stat(path, &other) != 0 || !S_ISREG(other.st_mode) || access(path, X_OK) != 0)
         return false;
-    return stat("/proc/self/exe", &self) != 0 || self.st_dev != other.st_dev ||
-           self.st_ino != other.st_ino;
+    char *own = own_path();
+    bool is_known = stat(own, &self) == 0;
+    free(own);
+    return !is_known || self.st_dev != other.st_dev || self.st_ino != other.st_ino;
 }
 
 bool find_real_ptxas(struct real_ptxas *real)

@@ -349,7 +349,7 @@ static bool print_plain(struct printer *printer, const struct statement *stateme
         return false;
     if (instruction->guard)
         *end++ = ' ';
-    end = mempcpy(end, mnemonic->text, mnemonic->length);
+    end = (char *)memcpy(end, mnemonic->text, mnemonic->length) + mnemonic->length;
     if (instruction->operand_count)
         *end++ = ' ';
     end = squeeze(end, text + middle.end, text + span.end);

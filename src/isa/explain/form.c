@@ -2,6 +2,7 @@
  */
 #include "isa/explain/parts.h"
 
+#include "base/text.h"
 #include "base/vector.h"
 #include "base/wrap.h"
 #include "isa/evaluate.h"
@@ -111,7 +112,7 @@ void put_mnemonic(const char *mnemonic, const char *operands, size_t indent, str
     size_t column = last_line_length(out);
     /* PTX allows a line end between two modifiers, and the name is never this long. */
     while (column + strlen(mnemonic) >= EXPLAIN_WIDTH) {
-        const char *dot = memrchr(mnemonic, '.', EXPLAIN_WIDTH - 4 - column);
+        const char *dot = last_byte(mnemonic, '.', EXPLAIN_WIDTH - 4 - column);
         buffer_printf(out, "%.*s\n%*s", (int)(dot - mnemonic), mnemonic, (int)indent, "");
         mnemonic = dot;
         column = indent;

@@ -63,7 +63,7 @@ bool explain_special_register(const char *name, struct buffer *out)
     names_init(&names, out->job);
     struct arena *arena = &names.arena;
     name += *name == '%';
-    const char *component = strchrnul(name, '.');
+    const char *component = name + strcspn(name, ".");
     const char *whole = arena_printf(arena, "%%%.*s", (int)(component - name), name);
     const struct special_register *special =
         whole[1] ? special_register_find(&names, name_from_text(&names, whole, strlen(whole)))
