@@ -67,7 +67,7 @@ static void clear(struct worker *worker, struct frame *frame)
     memset(frame->unset, 0xff, routine->register_slots * sizeof *frame->unset);
     memset(frame->partly_unset, 0, routine->register_slots * sizeof *frame->unset);
     memset(frame->origins, 0, routine->register_slots * sizeof *frame->origins);
-    if (local_size)
+    if (frame->local_set)
         memset(frame->local_set, 0, local_size);
 }
 

@@ -112,7 +112,7 @@ static void reject_outside(struct issue *issue, const struct range_request *requ
         offset >= 0)
         advise(finding,
                "this access needs a launch with at least %llu bytes of dynamic shared memory",
-               (unsigned long long)(location->offset + request->size));
+               (unsigned long long)location->offset + request->size);
     else if (offset <= INT32_MIN || (offset > INT32_MAX && object->size < INT32_MAX))
         advise(finding, "an offset this far out has often wrapped in 32 bits, or been extended "
                         "with the wrong sign");

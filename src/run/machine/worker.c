@@ -45,7 +45,7 @@ void unlock_launch(struct worker *worker)
 void charge(struct worker *worker, uint64_t bytes)
 {
     struct launch *launch = worker->launch;
-    if ((launch->memory_used += bytes) > launch->limits.memory)
+    if (atomic_fetch_add(&launch->memory_used, bytes) + bytes > launch->limits.memory)
         job_abort(&worker->job, JOB_LIMIT,
                   "the launch needs more than %llu MiB for registers, stacks and the sanitizer; "
                   "--max-memory raises the limit",
