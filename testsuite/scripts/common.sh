@@ -31,3 +31,4 @@ lacks() { ! grep -F -e "$2" "$1" >&2 || fail "$1 holds '$2'"; }
 copy() { cp -R "$@" && chmod -R u+w .; }
 
 is_sanitized() { case "$CC $CFLAGS" in *-fsanitize*) true ;; *) false ;; esac; }
+is_musl() { case $CC in *musl-gcc*) true ;; *) false ;; esac; }
