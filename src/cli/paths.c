@@ -5,15 +5,26 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
 
+/* As the shell spells it, links and all, since patterns and paths that the user types do. */
+static char *working_directory(void)
+{
+    const char *spelt = getenv("PWD");
+    struct stat named, real;
+    bool is_true = spelt && spelt[0] == '/' && stat(spelt, &named) == 0 && stat(".", &real) == 0 &&
+                   named.st_dev == real.st_dev && named.st_ino == real.st_ino;
+    return is_true ? strdup(spelt) : getcwd(NULL, 0);
+}
+
 /* "/a/b/" for "./b" in /a, with no "." or "..". */
 static char *absolute_path(const char *path)
 {
-    char *start = path[0] == '/' ? strdup("") : get_current_dir_name(), *joined;
+    char *start = path[0] == '/' ? strdup("") : working_directory(), *joined;
     if (!start || asprintf(&joined, "/%s/%s/", start, path) < 0)
         die("the working directory: %s", strerror(errno));
     free(start);
