@@ -33,8 +33,11 @@ struct history *history_of(const struct issue *issue, struct object *object,
         return history;
     struct worker *worker = issue->worker;
     size_t size = sizeof *history + ((object->size >> PAGE_SHIFT) + 1) * sizeof(struct page);
-    if (owner)
-        return object->history = cluster_alloc(issue, size);
+    if (owner) {
+        history = cluster_alloc(issue, size);
+        atomic_store_explicit(&object->history, history, memory_order_release);
+        return history;
+    }
     *VECTOR_PUSH(&worker->job, worker->watched_objects) = object;
     struct history *made = worker_alloc(worker, size);
     return atomic_compare_exchange_strong(&object->history, &history, made) ? made : history;

@@ -65,6 +65,7 @@ static ALWAYS_INLINE struct page *enter_page(struct visit *visit, uint64_t offse
             lock_briefly(visit->issue->worker, &page->is_locked);
     }
     unsigned shift = (unsigned)__builtin_ctzll(offset | size | 1U << WIDEST_CELL_SHIFT);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array's element is never null */
     if (shift < page->shift || !page->is_used)
         narrow_cells(&visit->use, shift);
     return page;
