@@ -21,8 +21,11 @@ libcore_la_SOURCES += \
 	src/run/tensor/tmem.c \
 	src/run/tensor/tmem.h \
 	src/run/tensor/tmem_allocation.c \
+	src/run/tensor/tmem_copy.c \
 	src/run/tensor/tmem_mma.c \
+	src/run/tensor/tmem_mma.h \
 	src/run/tensor/tmem_moves.c \
+	src/run/tensor/tmem_quarter.c \
 	src/run/tensor/unset_cells.c \
 	src/run/tensor/unset_cells.h \
 	src/run/tensor/wgmma.c \
