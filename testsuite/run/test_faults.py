@@ -85,6 +85,12 @@ class Unset(KernelTest):
         self.clean(put("%t", 1) + body, buffers=["[32]", "[32]"])
         self.finds("unset-memory", "red.global.add.u32 [%a0], 1;", buffers=["[1]"])
 
+    def test_padding_is_copied_and_a_gap_in_an_array_is_not(self):
+        body = """.shared .align {} .b8 s[8]; st.shared.u32 [s], 1; ld.shared.u32 %r0, [s];
+            ld.shared.u32 %r1, [s+4]; st.global.u32 [%a0], %r0; st.global.u32 [%a0+4], %r1;"""
+        self.clean(body.format(8), block=1)
+        self.finds("unset-memory", body.format(4), block=1)
+
     def test_through_calls(self):
         self.finds("undefined-register", "call (%r1), factorial, (%r0);", "'%r0'", top=FACTORIAL)
 
@@ -134,6 +140,28 @@ class Races(KernelTest):
         self.clean(body.format("cluster"), grid=2, options=["--cluster=2"])
         self.finds("data-race", body.format("cluster"), grid=4, options=["--cluster=2"])
 
+    def test_a_loop_round_cas_may_start_with_a_plain_load(self):
+        body = """ld.global.u32 %r0, [%a0]; L: mov.u32 %r1, %r0; add.u32 %r2, %r1, 1;
+            atom.global.cas.b32 %r0, [%a0], %r1, %r2; setp.ne.u32 %p0, %r0, %r1; @%p0 bra L;"""
+        self.gives(body, [128], grid=4)
+        self.finds("data-race", "ld.global.u32 %r0, [%a0]; red.global.add.u32 [%a0], 1;")
+
+    def test_a_shuffle_passes_on_what_a_lane_acquired(self):
+        body = """setp.ge.u32 %p0, %t, 32; @%p0 bra WRITE; setp.ne.u32 %p0, %t, 0; @%p0 bra READ;
+            L: ld.acquire.cta.u32 %r0, [%a0]; setp.eq.u32 %p0, %r0, 0; @%p0 bra L;
+            READ: {} ld.global.u32 %r1, [%a0+4]; ret;
+            WRITE: st.global.u32 [%a0+4], 5; st.release.cta.u32 [%a0], 1;"""
+        self.clean(body.format("shfl.sync.idx.b32 %r0, %r0, 0, 31, -1;"), block=33)
+        self.finds("data-race", body.format(""), block=33)
+
+    def test_a_wait_must_be_repeated_until_it_succeeds(self):
+        body = """.shared .b64 m; .shared .align 16 .u32 s[4]; mbarrier.init.shared.b64 [m], 1;
+            mbarrier.arrive.expect_tx.shared.b64 _, [m], 16;
+            cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [s], [%a0], 16, [m];"""
+        read = "ld.shared.u32 %r0, [s];"
+        self.clean(body + wait("m") + read, block=1)
+        self.finds("copy-in-flight", body + wait("m").replace("@!%p7 bra W;", "") + read, block=1)
+
     def test_options_and_comments(self):
         body = "st.global.u32 [%a0], %t;"
         self.clean(body, options=["-Wno-data-race"])
@@ -148,6 +176,11 @@ class Races(KernelTest):
             self.finds("copy-in-flight", copy + use)
             self.finds("copy-in-flight", copy + "cp.async.wait_group 1;" + use)
             self.clean(copy + "cp.async.commit_group; cp.async.wait_group 1;" + use)
+        again = copy[copy.index("cp.async.ca") :].replace("HERE", "")
+        twice = copy.replace("cp.async.ca", "mov.u32 %r2, 0; L: cp.async.ca").replace("HERE", "")
+        twice += "add.u32 %r2, %r2, 1; setp.lt.u32 %p0, %r2, 2; @%p0 bra L; cp.async.wait_group 1;"
+        self.finds("copy-in-flight", twice + "ld.shared.u32 %r1, [%r0];")
+        self.finds("copy-in-flight", copy + again)
         self.finds("copy-in-flight", copy + "cp.async.wait_all; ld.shared.u32 %r1, [s];")
 
 

@@ -108,6 +108,10 @@ class Memory(KernelTest):
             add.u32 %r1, %r1, 1; setp.lt.u32 %p0, %r1, 100; @%p0 bra L;"""
         self.gives(body + put("%r0"), range(0, 3200, 100), options=["--max-memory=4"])
 
+    def test_the_reserved_shared_memory_starts_as_zeros(self):
+        body = "mov.u32 %r0, %reserved_smem_offset_1; atom.shared.add.u32 %r1, [%r0], 1;"
+        self.gives(body + put("%r1"), [*range(32)] * 2, grid=2)
+
     def test_malloc_and_free(self):
         body = MALLOC + "st.u32 [%d0+4], %g; ld.u32 %r0, [%d0+4];" + FREE + put("%r0")
         self.gives(body, range(256), top=HEAP, grid=8, options=["-j2"])

@@ -22,8 +22,9 @@ struct unset_origin {
     const struct step *step; /* a load or a shuffle; null for a register that nothing wrote */
     const char *object;      /* the name of what was loaded from, or null */
     const struct routine *routine;
-    uint32_t slot;    /* that register */
-    bool is_computed; /* it has been through more than copies since */
+    uint32_t slot;       /* that register */
+    bool may_be_padding; /* it was loaded from beside a value, in something like a struct */
+    bool is_computed;    /* it has been through more than copies since */
 };
 
 /* One call of a routine, by lanes that made it together. */
@@ -163,7 +164,7 @@ struct block {
     struct tensor_block *tensor;
 
     /* The sanitizer's. Every thread knows `clock`, and what all did before `floor`. */
-    uint32_t time, floor;
+    uint32_t time, floor, copy_floor; /* the last is the same for cp.async */
     const struct clock *clock;
     const struct clock *with_floor; /* both in one; null until needed */
     const struct clock *exited;     /* what its threads knew when they exited */

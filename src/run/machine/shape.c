@@ -134,7 +134,11 @@ static void lay_out_shared(struct launch *launch, struct arena *arena)
     gap -= gap % (gap >= DYNAMIC_ALIGN && widest < DYNAMIC_ALIGN ? DYNAMIC_ALIGN : widest);
 
     if (layout->uses_reserved_shared)
-        launch->shared[launch->shared_count++] = (struct object){.base = RESERVED_FIRST, .size = SHARED_FIRST - RESERVED_FIRST, .space = SPACE_shared, .name = "the system's shared memory"};
+        launch->shared[launch->shared_count++] =
+            (struct object){.base = RESERVED_FIRST,
+                            .size = SHARED_FIRST - RESERVED_FIRST,
+                            .space = SPACE_shared,
+                            .name = "the system's shared memory"};
     const char *dynamic_name = "dynamic shared memory";
     for (uint32_t i = 0; i < count; i++) {
         const struct static_variable *variable = layout->shared.items[i];

@@ -243,7 +243,8 @@ static bool is_harmless(struct visit *visit, stamp earlier, const struct party *
     if (party->plane != PLANE_WRITE)
         return false;
     if (visit->plane == PLANE_READ)
-        return earlier & STAMP_REPEATS && has_stored_there(visit, earlier);
+        return earlier & STAMP_REPEATS && party->moment.channel == CHANNEL_THREAD &&
+               has_stored_there(visit, earlier);
     if (!stores_the_same(visit) ||
         (party->moment.channel != CHANNEL_THREAD && party->step != visit->issue->step))
         return false;
@@ -263,7 +264,9 @@ static bool is_compare_and_swap(const struct party *party)
 static bool is_guess(const struct visit *visit, const struct party *earlier, uint64_t offset)
 {
     struct party now = party_of(visit, visit->stamp, visit->plane);
-    const struct party *reader = is_compare_and_swap(&now) ? earlier : is_compare_and_swap(earlier) ? &now : NULL;
+    const struct party *reader = is_compare_and_swap(&now)      ? earlier
+                                 : is_compare_and_swap(earlier) ? &now
+                                                                : NULL;
     if (!reader || reader->step->decoded->action != ACTION_load || scope_of(reader))
         return false;
     advise(report_pair(visit, RULE_PLAIN_GUESS, earlier, offset, "which", " too, in no order"),

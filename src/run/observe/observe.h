@@ -46,7 +46,9 @@ struct async {
     const struct issue *issue;
     struct moment moment;
     const struct clock *knows; /* valid during the step */
-    bool is_async_proxy;       /* it reads what threads wrote only after a proxy fence */
+    /* Of a warpgroup, whose warps are not ordered among themselves: what its last warp knows. */
+    const struct clock *one_warp_knows;
+    bool is_async_proxy; /* it reads what threads wrote only after a proxy fence */
 };
 
 /* One that the lane starts, after all that the lane knows; for MEET_WARP and MEET_WARPGROUP, after

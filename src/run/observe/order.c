@@ -42,13 +42,20 @@ const struct clock *with_own_copies(const struct warp *warp, uint32_t lanes,
     return clock;
 }
 
-static const struct clock *join_lanes(struct warp *warp, uint32_t lanes, const struct clock *clock)
+static const struct clock *with_acquired(const struct warp *warp, uint32_t lanes,
+                                         const struct clock *clock)
 {
     const struct clock *last = NULL;
     EACH_LANE_OF (lane, warp->has_clocks ? lanes : 0)
         if (warp->clocks[lane] != last)
             clock = clock_join(clocks_of(warp), clock, last = warp->clocks[lane]);
-    return with_own_copies(warp, lanes, clock);
+    return clock;
+}
+
+static const struct clock *join_lanes(const struct warp *warp, uint32_t lanes,
+                                      const struct clock *clock)
+{
+    return with_own_copies(warp, lanes, with_acquired(warp, lanes, clock));
 }
 
 static const struct clock *common_knowledge(struct block *block)
@@ -101,6 +108,21 @@ bool knows(const struct warp *warp, unsigned lane, struct moment moment)
            (warp->has_clocks && clock_knows(clocks_of(warp), warp->clocks[lane], moment));
 }
 
+/* A time before which every thread has waited for its copies. */
+static uint32_t earliest_open_copy(const struct block *block)
+{
+    uint32_t earliest = block->early_exit ? 0 : UINT32_MAX;
+    EACH_LANE_OF (index, block->live_warps) {
+        const struct copy_groups *groups = block->warps[index].copy_groups;
+        if (!groups)
+            return 0;
+        EACH_LANE_OF (lane, block->warps[index].lanes)
+            earliest = groups->done_before.lane[lane] < earliest ? groups->done_before.lane[lane]
+                                                                 : earliest;
+    }
+    return earliest;
+}
+
 void synchronize_block(struct worker *worker, struct block *block)
 {
     block->clock = clock_join(&block->cluster->clocks, block->clock, block->exited);
@@ -110,6 +132,7 @@ void synchronize_block(struct worker *worker, struct block *block)
         block->clock = join_lanes(warp, warp->alive, block->clock);
         warp->has_clocks = false;
     }
+    block->copy_floor = earliest_open_copy(block);
     block->floor = tick(worker, block) + 1;
     block->with_floor = NULL;
     forget_logged_reads(block);
@@ -124,6 +147,11 @@ void synchronize_lanes(struct worker *worker, struct warp *warp, uint32_t lanes)
     else
         clock = clock_with_lanes(clocks_of(warp), clock, moment_of(warp, 0, time), lanes);
     acquire(warp, lanes, clock);
+}
+
+void share_acquired(struct warp *warp, uint32_t lanes)
+{
+    acquire(warp, lanes, with_acquired(warp, lanes, NULL));
 }
 
 void observe_proxy_fence(const struct issue *issue)
@@ -143,9 +171,10 @@ struct async begin_async(const struct issue *issue, enum channel channel, unsign
         return async;
     async.knows = knowledge(issue->worker, issue->warp,
                             meeting >= MEET_WARP && issue->lanes ? issue->lanes : lane_bit(lane));
-    for (unsigned i = 1; issue->group && i < WARPGROUP_WARPS; i++)
-        async.knows = clock_join(clocks_of(issue->warp), async.knows,
-                                 knowledge(issue->worker, issue->group[i].warp, ALL_LANES));
+    for (unsigned i = 1; issue->group && i < WARPGROUP_WARPS; i++) {
+        async.one_warp_knows = knowledge(issue->worker, issue->group[i].warp, ALL_LANES);
+        async.knows = clock_join(clocks_of(issue->warp), async.knows, async.one_warp_knows);
+    }
     return async;
 }
 

@@ -18,6 +18,9 @@ void acquire(struct warp *warp, uint32_t lanes, const struct clock *clock);
 void synchronize_block(struct worker *worker, struct block *block);
 void synchronize_lanes(struct worker *worker, struct warp *warp, uint32_t lanes);
 
+/* Each then knows what any has acquired, but not what the others did themselves. */
+void share_acquired(struct warp *warp, uint32_t lanes);
+
 void observe_proxy_fence(const struct issue *issue);
 void observe_exit(const struct issue *issue);
 

@@ -1,5 +1,6 @@
 /* Passes each access through the history of its bytes. Nearly all that it meets there is plainly
  * ordered before it; conflict.c looks at the rest. */
+#include "run/machine/finding.h"
 #include "run/machine/masks.h"
 #include "run/machine/stripe.h"
 #include "run/observe/order.h"
@@ -27,6 +28,7 @@ static void begin_visit(struct visit *visit, const struct issue *issue, struct o
     visit->has_clocks = warp->has_clocks || warp->block->clock;
     visit->block_base = (stamp)warp->block->id << format->block_shift;
     visit->block_span = (stamp)warp->block->floor << format->time_shift;
+    visit->copy_span = (stamp)warp->block->copy_floor << format->time_shift;
     visit->thread_mask = above | bit_range(format->thread_shift, format->time_shift);
     visit->warp_mask = above | bit_range(format->thread_shift + 5, format->time_shift);
     visit->warp_span = (stamp)warp->floor << format->time_shift;
@@ -44,7 +46,9 @@ static void choose_plane(struct visit *visit, enum thread_scope scope)
 static ALWAYS_INLINE bool is_plainly_before(const struct visit *visit, stamp earlier, stamp own)
 {
     stamp age = earlier - visit->block_base, difference = earlier ^ own;
-    return !earlier | (age < visit->block_span) | !(difference & visit->thread_mask) |
+    return !earlier | (age < visit->block_span) |
+           (age - ((stamp)CHANNEL_COPY << CHANNEL_SHIFT) < visit->copy_span) |
+           !(difference & visit->thread_mask) |
            (!(difference & visit->warp_mask) & (age < visit->warp_span));
 }
 
@@ -118,7 +122,11 @@ static ALWAYS_INLINE void check_cells(struct visit *visit, size_t first, size_t 
 {
     const struct page *page = visit->use.page;
     uint64_t base = (uint64_t)(page - visit->history->pages) << PAGE_SHIFT;
-    bool needs_fence = visit->async && visit->async->is_async_proxy && visit->plane == PLANE_READ;
+    unsigned unfenced_channels = 0; /* whose writes it needs a fence after */
+    if (visit->async && visit->async->is_async_proxy && visit->plane == PLANE_READ)
+        unfenced_channels =
+            1 + (is_looked_for(visit->issue->worker, RULE_UNFENCED_COPY) ? CHANNEL_COPY
+                                                                         : CHANNEL_THREAD);
     bool may_be_noncoherent =
         page->has_noncoherent_read && (visit->is_noncoherent || visit->plane < PLANE_READ);
     for (unsigned plane = 0; plane < (visit->plane < PLANE_READ ? PLANE_COUNT : PLANE_READ);
@@ -131,7 +139,8 @@ static ALWAYS_INLINE void check_cells(struct visit *visit, size_t first, size_t 
                 continue;
             if (may_be_noncoherent)
                 check_noncoherent(visit, earlier, (enum plane)plane, base + (cell << page->shift));
-            if (needs_fence || earlier & STAMP_REPEATS || !is_plainly_before(visit, earlier, own))
+            if (earlier >> CHANNEL_SHIFT < unfenced_channels || earlier & STAMP_REPEATS ||
+                !is_plainly_before(visit, earlier, own))
                 examine(visit, earlier, (enum plane)plane, base + (cell << page->shift));
             last = earlier;
         }

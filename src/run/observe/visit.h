@@ -26,7 +26,7 @@ struct visit {
     uint64_t offset, size;
 
     /* To see without a clock that an access is ordered before this one. */
-    stamp block_base, block_span, thread_mask, warp_mask, warp_span;
+    stamp block_base, block_span, copy_span, thread_mask, warp_mask, warp_span;
 
     /* What the clocks know of some warps. */
     uint32_t cached;

@@ -110,7 +110,9 @@ static void reach_from(struct program *program, struct kernel_layout *layout, st
             reach_routine(program, layout,
                           routine_named(program, routine->module, binding->symbol->name));
         else if (binding->kind == SYMBOL_SPECIAL)
-            layout->uses_reserved_shared |= binding->symbol->special >= SPECIAL_reserved_smem_offset_begin && binding->symbol->special <= SPECIAL_reserved_smem_offset_;
+            layout->uses_reserved_shared |=
+                binding->symbol->special >= SPECIAL_reserved_smem_offset_begin &&
+                binding->symbol->special <= SPECIAL_reserved_smem_offset_;
         else if (binding->kind == SYMBOL_VARIABLE && binding->space == SPACE_shared)
             reach_shared(program, layout, seen, variable_of(program, routine->module, binding));
     }

@@ -48,7 +48,7 @@ static void load_reach(const struct issue *issue, const struct access_plan *plan
         if (set && are_lanes_set(set, reach->size, reach->lanes))
             set = NULL;
     }
-    unpack(issue, plan->value, reach->size, data, set, reach->object);
+    unpack(issue, plan->value, reach->size, data, set, reach);
 }
 
 static void load(struct issue *issue)

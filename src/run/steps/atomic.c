@@ -110,7 +110,7 @@ static void update_reach(const struct issue *issue, const struct update *update,
     }
     if (!update->result)
         return;
-    unpack(issue, update->result, reach->size, old.bytes, set, reach->object);
+    unpack(issue, update->result, reach->size, old.bytes, set, reach);
     if (issue->step->is_poll)
         add_loaded_poll(issue, reach, update->result, true);
 }

@@ -260,13 +260,17 @@ static void test_phase(struct issue *issue, struct mbarrier *mbarrier, uint32_t 
         struct issue part = *issue;
         part.lanes = lanes & ~lanes_other_than(values, values->lane[lane]);
         lanes &= ~part.lanes;
-        while (!((phase ^ mbarrier->phase) & 1) && mbarrier->queued)
+        /* A first try fails while anything is in flight, which shows a wait that is not repeated.
+         */
+        while (!((phase ^ mbarrier->phase) & 1) && mbarrier->queued &&
+               mbarrier->asked & lane_bit(warp->index))
             deliver_signal(issue, mbarrier, lane);
         bool is_over = (phase ^ mbarrier->phase) & 1;
         write_uniform(&part, role_at(issue, ROLE_result), 0, is_over);
         add_polled_value(issue,
                          (uintptr_t)mbarrier + (is_over ? (uint64_t)mbarrier->phase << 32 | 1 : 0));
         if (!is_over) {
+            mbarrier->asked |= lane_bit(warp->index);
             warp->strong_polls++;
             warp->failed_wait = mbarrier;
             warp->failed_step = issue->step;

@@ -25,6 +25,7 @@ struct mbarrier {
     const struct step *set_up; /* its init, or the inval after that */
     struct moment set_up_at;
     uint32_t phase, expected, pending, queued;
+    uint32_t asked; /* the warps whose wait has failed in this phase */
     bool is_last_phase_seen;
     const struct clock *arriving, *passed;
     struct phase_record record;

@@ -85,6 +85,7 @@ void change_phase(struct issue *issue, struct mbarrier *mbarrier, const struct s
     mbarrier->pending = mbarrier->expected;
     mbarrier->passed = mbarrier->arriving;
     mbarrier->is_last_phase_seen = false;
+    mbarrier->asked = 0;
     mbarrier->record.count = 0;
     mbarrier->record.expected_bytes = mbarrier->record.come_bytes = 0;
 }

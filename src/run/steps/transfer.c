@@ -167,8 +167,24 @@ const uint8_t *pack_set_bits(const struct issue *issue, const struct argument *a
     return room->bytes;
 }
 
+/* Padding is narrower than the alignment of its struct, and shares that much with a member. */
+static bool lies_beside_values(const struct reach *reach, uint32_t lanes)
+{
+    static const uint8_t nothing[sizeof(uint64_t)];
+    const struct object *object = reach->object;
+    uint32_t width = object->align < sizeof nothing ? object->align : (uint32_t)sizeof nothing;
+    if (width <= reach->size || object->size % width)
+        return false;
+    EACH_LANE_OF (lane, lanes) {
+        uint32_t own = lane * object->stride, offset = reach->offsets.lane[lane] - own;
+        if (!memcmp(reach->set + own + offset - offset % width, nothing, width))
+            return false;
+    }
+    return true;
+}
+
 static void unpack_set_bits(const struct issue *issue, uint32_t slot, const uint8_t *set,
-                            uint32_t size, uint32_t bytes, const struct object *source)
+                            uint32_t size, uint32_t bytes, const struct reach *source)
 {
     struct lanes bits;
     uint32_t loaded = bytes < 4 ? (UINT32_C(1) << 8 * bytes) - 1 : UINT32_MAX;
@@ -176,12 +192,13 @@ static void unpack_set_bits(const struct issue *issue, uint32_t slot, const uint
     EACH_LANE (lane)
         bits.lane[lane] = ~bits.lane[lane] & loaded;
     struct unset_origin origin = loaded_here(issue);
-    origin.object = source->name;
+    origin.object = source->object->name;
+    origin.may_be_padding = lies_beside_values(source, lanes_other_than(&bits, 0) & issue->lanes);
     mark_unset_bits(issue, slot, &bits, origin);
 }
 
 void unpack(const struct issue *issue, const struct argument *argument, uint32_t size,
-            const uint8_t *data, const uint8_t *set, const struct object *source)
+            const uint8_t *data, const uint8_t *set, const struct reach *source)
 {
     struct pieces pieces = pieces_of(issue, argument, size);
     bool is_signed = type_class(argument->terms->type) == CLASS_SIGNED;
@@ -227,16 +244,28 @@ static bool is_all_unset(const uint8_t *set, uint32_t size)
     return !set[0] && !memcmp(set, set + 1, size - 1);
 }
 
-/* A part of a value that was only ever copied may be a struct's padding. */
+static bool is_among_stores(const struct step *step)
+{
+    const struct step *first = step->routine->steps, *end = first + step->routine->step_count;
+    for (const struct step *other = step - first > 2 ? step - 2 : first;
+         other <= step + 2 && other < end; other++)
+        if (other != step && !other->is_value && other->decoded->action == ACTION_store)
+            return true;
+    return false;
+}
+
+/* What was only ever copied may be a struct's padding: a part of a store, or one store of a row. */
 static void check_leaving(const struct issue *issue, const struct reach *reach, const uint8_t *set,
                           uint32_t unset, struct unset_origin origin)
 {
     uint32_t wrong = 0, padded = 0;
+    bool copies_struct = origin.may_be_padding && is_among_stores(issue->step);
     EACH_LANE_OF (lane, unset) {
         const uint8_t *own = set + lane * reach->size;
         if (!memcmp(own, all_set(), reach->size))
             continue;
-        *(origin.is_computed || is_all_unset(own, reach->size) ? &wrong : &padded) |=
+        *(origin.is_computed || (is_all_unset(own, reach->size) && !copies_struct) ? &wrong
+                                                                                   : &padded) |=
             lane_bit(lane);
     }
     if (wrong)

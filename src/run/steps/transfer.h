@@ -23,7 +23,7 @@ const uint8_t *pack_set_bits(const struct issue *issue, const struct argument *a
 
 /* Writes them in the issue's lanes, extending narrow ones. `set` may be null. */
 void unpack(const struct issue *issue, const struct argument *argument, uint32_t size,
-            const uint8_t *data, const uint8_t *set, const struct object *source);
+            const uint8_t *data, const uint8_t *set, const struct reach *source);
 
 /* Combines `size` bytes of elements into memory. */
 static inline void combine_bytes(enum combiner combiner, enum type type, bool flush,

@@ -83,6 +83,9 @@ void exchange(const struct issue *parts, uint32_t count)
             synchronize_lanes(parts->worker, parts->warp, exchange.members);
         return;
     }
+    /* CUDA's own libraries let one lane acquire, and shuffle what it read to the others. */
+    if (decoded->action == ACTION_shuffle && parts->warp->has_clocks)
+        share_acquired(parts->warp, exchange.members);
     struct ports ports = {.out = {&exchange.results[0], &exchange.results[1]}};
     gather_inputs(parts, count, &exchange, &ports);
     /* Any part may be the one that wants the second result. */

@@ -65,6 +65,9 @@ static bool read_multiplicands(struct issue *issue, const struct async *async,
 {
     const struct wgmma_plan *plan = issue->step->plan;
     const struct product *product = &plan->multiplier.product;
+    /* Each warp reads all of B, and only its own rows of A. */
+    struct async of_one_warp = async ? *async : (struct async){0};
+    of_one_warp.knows = of_one_warp.one_warp_knows;
     struct matrix_read read = {
         .matrix = {.descriptor = wgmma_descriptor(group_descriptor(issue, ROLE_b_descriptor)),
                    .is_transposed = plan->b_is_transposed,
@@ -74,13 +77,14 @@ static bool read_multiplicands(struct issue *issue, const struct async *async,
         .name = "B",
         .owner = issue->warp->block,
         .lane = first_lane(issue->lanes),
-        .async = async,
+        .async = async ? &of_one_warp : NULL,
     };
     if (!read_shared_matrix(issue, &read, inputs->b, inputs->unset_b))
         return false;
     if (plan->a)
         return true;
     read.name = "A";
+    read.async = async;
     read.matrix.descriptor = wgmma_descriptor(group_descriptor(issue, ROLE_a_descriptor));
     read.matrix.is_transposed = plan->a_is_transposed;
     read.matrix.bands = GROUP_BANDS;
