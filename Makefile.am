@@ -42,6 +42,7 @@ include src/emit/local.mk
 include src/gen/local.mk
 include src/inline/local.mk
 include src/api/local.mk
+include src/driver/local.mk
 include src/cli/local.mk
 include src/lsp/local.mk
 include testsuite/local.mk

@@ -27,8 +27,14 @@ ptxkit_SOURCES = \
 	src/cli/run/fill.c src/cli/run/npy.c src/cli/run/preview.c \
 	src/cli/run/launch.c src/cli/run/request.h \
 	src/cli/run/monitor.c src/cli/run/monitor.h \
+	src/cli/run/program.c src/cli/run/relay.c src/cli/run/relay.h \
 	src/cli/task.c src/cli/task.h \
 	src/cli/unified.c src/cli/unified.h
+
+src/cli/run/directories.h: Makefile
+	$(AM_V_GEN)$(MKDIR_P) src/cli/run && echo '#define DRIVER_DIRECTORY "$(driverdir)"' > $@
+$(ptxkit_OBJECTS): | src/cli/run/directories.h
+CLEANFILES += src/cli/run/directories.h
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/completion/ptxkit

@@ -16,4 +16,7 @@ struct run_request {
 /* launch.c: one launch of a kernel in the operands. */
 enum status run_files(const struct run_request *request);
 
+/* program.c: the operands are a command line. Gives the exit status. */
+int run_program(const struct run_request *request);
+
 #endif
