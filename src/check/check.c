@@ -110,6 +110,8 @@ static struct checker *start_checking(struct unit *unit, const struct check_opti
         .special_places = {.job = job},
         .excused = {.job = job},
     };
+    if (!options->body_arena)
+        checker->options.body_arena = &unit->arena;
     checker->types.platform.release = options->release;
     if (options->release)
         checker->types.platform.releases = release_bit(options->release) | options->other_releases;
@@ -138,6 +140,7 @@ void check_source(struct unit *unit, const struct check_options *options,
     struct checker *checker = start_checking(unit, options);
     checker->next_listener = listener;
     struct parse_options parsing = {.keep_bodies = options->keep_bodies,
+                                    .body_arena = options->body_arena,
                                     .keep_headless = options->keep_headless,
                                     .is_fragment = options->is_fragment};
     parse_module(unit, &parsing, &checker->listener);

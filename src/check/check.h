@@ -15,6 +15,8 @@ struct check_options {
     enum dialect dialect;
     enum language language;          /* for check_unit; if it is unknown, the path decides */
     bool keep_bodies, keep_headless; /* as in parse_options */
+    struct arena *body_arena;        /* likewise */
+    bool has_spare_core;             /* a large file may be given a second thread */
     bool is_relocatable; /* as with ptxas -c, which leaves the limit on shared memory to nvlink */
     /* The text stands inside a module that we cannot see, as inline asm does: it needs no header,
      * the version is the newest of `release` or unknown, and the target is `arch`. */

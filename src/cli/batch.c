@@ -10,6 +10,7 @@
 struct pool {
     struct batch *batch;
     struct inputs inputs;
+    bool has_spare_cores;
     pthread_mutex_t lock;  /* over the rest, and over printing */
     struct task **waiting; /* for each input, its task once done and until printed */
     size_t started, finished, printed;
@@ -53,7 +54,9 @@ static void *work_on_pool(void *argument)
         pthread_mutex_unlock(&pool->lock);
 
         struct task *task = must_have(malloc(sizeof *task));
-        *task = (struct task){.options = pool->batch->options, .path = pool->inputs.paths[index]};
+        *task = (struct task){.options = pool->batch->options,
+                              .path = pool->inputs.paths[index],
+                              .has_spare_core = pool->has_spare_cores};
         task_perform(task, pool->batch->work);
 
         pthread_mutex_lock(&pool->lock);
@@ -65,16 +68,12 @@ static void *work_on_pool(void *argument)
     return NULL;
 }
 
-static size_t thread_count(const struct pool *pool)
-{
-    size_t wanted = job_count(pool->batch->options);
-    return wanted < pool->inputs.count ? wanted : pool->inputs.count;
-}
-
 /* This thread works too, so the run goes on even if no other can be started. */
 static void run_pool(struct pool *pool)
 {
-    size_t wanted = thread_count(pool), count = 0;
+    size_t jobs = job_count(pool->batch->options), count = 0;
+    size_t wanted = jobs < pool->inputs.count ? jobs : pool->inputs.count;
+    pool->has_spare_cores = jobs >= 2 * wanted;
     pthread_t *others = must_have(calloc(wanted, sizeof *others));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -16,6 +16,7 @@ struct task {
     const char *path;              /* named if the job is aborted */
     struct job *job;               /* released when the work returns */
     struct buffer out, err;        /* for stdout and stderr; dropped if the job is aborted */
+    bool has_spare_core;           /* there are two jobs or more for each task */
     enum status status;
     struct tally tally;
     struct json_t *records; /* for a machine format, which collects them */

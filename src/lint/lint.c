@@ -1,115 +1,38 @@
 #include "lint/lint.h"
 
-#include "lint/linter.h"
+#include "lint/driver.h"
+#include "lint/relay.h"
 
-struct fact {
-    fact_maker *make;
-    void *value;
-};
+enum { WORTH_A_THREAD = 1 << 20 }; /* bytes of text */
 
-enum lint_time { AFTER_FUNCTION, AFTER_DECLARATION, AFTER_MODULE };
-
-struct lint {
-    void (*run)(struct linter *linter);
-    enum lint_time time;
-    const enum rule *rules; /* up to RULE_COUNT */
-};
-
-static const struct lint lints[] = {
-#define RULES(...) ((const enum rule[]){__VA_ARGS__, RULE_COUNT})
-#define LINT(name, ...) {lint_##name, AFTER_FUNCTION, RULES(__VA_ARGS__)},
-#define DECLARATION_LINT(name, ...) {lint_##name, AFTER_DECLARATION, RULES(__VA_ARGS__)},
-#define MODULE_LINT(name, ...) {lint_##name, AFTER_MODULE, RULES(__VA_ARGS__)},
-#include "lint/lints.def"
-};
-
-struct driver {
+struct lint_listener {
     struct item_listener listener;
     struct item_listener *next;
-    struct linter linter;
+    struct unit *unit;
+    struct lint_driver *driver;
     uint32_t rejections; /* before the item at hand */
-    bool is_enabled[COUNT_OF(lints)];
 };
 
-static void *find_fact(struct linter *linter, struct facts *facts, fact_maker *make)
+static void lint_at_once(struct item_listener *listener, struct item *item)
 {
-    for (uint32_t i = 0; i < facts->made.count; i++)
-        if (facts->made.items[i].make == make)
-            return facts->made.items[i].value;
-    void *value = make(linter);
-    *VECTOR_PUSH(linter->unit->job, facts->made) = (struct fact){make, value};
-    return value;
-}
-
-void *function_fact(struct linter *linter, fact_maker *make)
-{
-    return find_fact(linter, &linter->function_facts, make);
-}
-
-void *module_fact(struct linter *linter, fact_maker *make)
-{
-    return find_fact(linter, &linter->module_facts, make);
-}
-
-const char *reg_text(const struct linter *linter, uint32_t reg)
-{
-    return binding_text(&linter->unit->names, &linter->flow->function->bindings[reg]);
-}
-
-static void run_lints(struct driver *driver, enum lint_time time)
-{
-    for (size_t i = 0; i < COUNT_OF(lints); i++)
-        if (driver->is_enabled[i] && lints[i].time == time)
-            lints[i].run(&driver->linter);
-}
-
-static void note_target(struct linter *linter, const struct directive *directive)
-{
-    for (uint32_t i = 0; i < directive->word_count; i++) {
-        const char *word = name_text(&linter->unit->names, directive->words[i].name);
-        const struct target *target = target_find(word, strlen(word));
-        linter->target = target ? target : linter->target;
-    }
-}
-
-static void lint_item(struct item_listener *listener, struct item *item)
-{
-    struct driver *driver = (struct driver *)listener;
-    struct linter *linter = &driver->linter;
-    if (item->kind == ITEM_DIRECTIVE && item->directive->kind == DIRECTIVE_TARGET)
-        note_target(linter, item->directive);
-    if (item->kind == ITEM_FUNCTION && item->function->has_body && !item->function->has_errors &&
-        flow_build(linter->flow, item->function)) {
-        linter->function_facts.made.count = 0;
-        run_lints(driver, AFTER_FUNCTION);
-    }
-    if (item->kind == ITEM_DECLARATION &&
-        linter->unit->diagnostics.rejections == driver->rejections) {
-        linter->declaration = item->declaration;
-        run_lints(driver, AFTER_DECLARATION);
-    }
-    driver->rejections = linter->unit->diagnostics.rejections;
-    if (driver->next)
-        driver->next->item(driver->next, item);
+    struct lint_listener *lints = (struct lint_listener *)listener;
+    lint_item(lints->driver, item, lints->unit->diagnostics.rejections != lints->rejections);
+    lints->rejections = lints->unit->diagnostics.rejections;
+    if (lints->next)
+        lints->next->item(lints->next, item);
 }
 
 void lint_source(struct unit *unit, const struct check_options *options,
                  struct item_listener *listener)
 {
-    struct driver driver = {.listener = {lint_item},
-                            .next = listener,
-                            .linter = {.unit = unit, .options = options, .target = options->arch}};
-    bool any_enabled = false;
-    for (size_t i = 0; i < COUNT_OF(lints); i++) {
-        for (const enum rule *rule = lints[i].rules; *rule != RULE_COUNT; rule++)
-            driver.is_enabled[i] |= rule_enabled(unit, *rule);
-        any_enabled |= driver.is_enabled[i];
-    }
-    if (!any_enabled) {
+    if (!any_lint_enabled(unit)) {
         check_source(unit, options, listener);
         return;
     }
-    driver.linter.flow = flow_new(unit->job);
-    check_source(unit, options, &driver.listener);
-    run_lints(&driver, AFTER_MODULE);
+    if (options->has_spare_core && unit->source.length >= WORTH_A_THREAD && !listener &&
+        lint_by_relay(unit, options))
+        return;
+    struct lint_listener lints = {{lint_at_once}, listener, unit, lint_start(unit, options), 0};
+    check_source(unit, options, &lints.listener);
+    lint_finish(lints.driver);
 }

@@ -11,7 +11,7 @@ static void deliver(struct parser *p, struct item item)
 
 static void choose_arena(struct parser *p)
 {
-    p->arena = p->scopes && !p->options.keep_bodies ? &p->body_arena : &p->unit->arena;
+    p->arena = p->scopes ? p->options.body_arena : &p->unit->arena;
 }
 
 void begin_prototype(struct parser *p, struct prototype *prototype)

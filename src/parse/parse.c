@@ -106,6 +106,8 @@ void parse_module(struct unit *unit, const struct parse_options *options,
     p->unit = unit;
     p->text = unit->source.text;
     p->options = *options;
+    if (!options->body_arena)
+        p->options.body_arena = options->keep_bodies ? &unit->arena : &p->body_arena;
     p->listener = listener;
     p->arena = &unit->arena;
     p->plain_mnemonics.job = p->body_arena.job = p->spelling.job = p->data.bytes.job = job;

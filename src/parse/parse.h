@@ -6,7 +6,8 @@
 #include "base/unit.h"
 
 struct parse_options {
-    bool keep_bodies; /* otherwise a body lasts only until the listener returns */
+    bool keep_bodies;         /* otherwise a body lasts only until the listener returns */
+    struct arena *body_arena; /* for kept bodies, if not the unit's */
     /* The body after a broken header comes too: as the function of an ITEM_BROKEN that spans
      * nothing. It has no name, and nobody checks it. */
     bool keep_headless;

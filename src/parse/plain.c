@@ -266,7 +266,7 @@ static const char *read_other_statement(struct parser *p, const char *at)
 {
     p->operands.count = 0;
     if (*at == '/')
-        return at[1] == '/' ? strchrnul(at, '\n') : NULL;
+        return at[1] == '/' ? at + strcspn(at, "\n") : NULL;
     return *at == '.' ? read_loc(p, at) : read_label(p, at);
 }
 

@@ -4,7 +4,6 @@
 #ifndef PTXKIT_PARSE_RUNS_H
 #define PTXKIT_PARSE_RUNS_H
 
-#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -32,7 +31,7 @@ static inline uint64_t word_at(const void *at)
 {
     uint64_t word;
     memcpy(&word, at, sizeof word);
-    return le64toh(word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
 }
 
 /* One bit for each byte, the first lowest. */

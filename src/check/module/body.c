@@ -190,7 +190,7 @@ static void finish_body(struct checker *checker, struct function *function)
     function->binding_count = body->bindings.count;
     function->bindings = body->bindings.items;
     if (checker->options.keep_bodies)
-        function->bindings = arena_copy(&checker->unit->arena, body->bindings.items,
+        function->bindings = arena_copy(checker->options.body_arena, body->bindings.items,
                                         body->bindings.count * sizeof *body->bindings.items);
     body->declared.count = 0;
     body->function = NULL;

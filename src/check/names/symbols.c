@@ -5,9 +5,10 @@ struct entry *new_entry(struct checker *checker, enum symbol_kind kind, struct n
                         struct span span)
 {
     bool is_global = at_module_scope(checker);
-    bool lasts = is_global || checker->options.keep_bodies;
-    struct entry *entry =
-        ARENA_NEW(lasts ? &checker->unit->arena : &checker->body.scratch, struct entry);
+    struct arena *arena = is_global                      ? &checker->unit->arena
+                          : checker->options.keep_bodies ? checker->options.body_arena
+                                                         : &checker->body.scratch;
+    struct entry *entry = ARENA_NEW(arena, struct entry);
     entry->symbol.kind = kind;
     entry->symbol.origin = is_global ? ORIGIN_MODULE : ORIGIN_BODY;
     entry->symbol.name = name;

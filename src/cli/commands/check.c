@@ -43,7 +43,9 @@ static void check_file(struct task *task)
         (request->diff ? show_fixes : fix_file)(task, unit, &request->shared.settings.checking);
     if (request->baseline.path)
         lift_cap(unit);
-    struct asm_counts counts = check_unit(unit, &request->shared.settings.checking, NULL);
+    struct check_options checking = request->shared.settings.checking;
+    checking.has_spare_core = task->has_spare_core;
+    struct asm_counts counts = check_unit(unit, &checking, NULL);
     task->tally.asm_checked = counts.checked;
     task->tally.asm_skipped = counts.skipped;
     if (request->new_baseline)
