@@ -25,8 +25,8 @@
 #define YY_FATAL_ERROR(message) job_abort(ptx_yyget_extra(yyscanner)->job, JOB_OUT_OF_MEMORY, "%s", message)
 #define YY_INPUT(buffer, result, size) result = 0
 
-/* This is flex's own, less the NUL that it puts after a match. Nothing here needs that, others read
- * the text meanwhile, and the store would stall the next load of a whole word. */
+/* This is flex's own, less the NUL that it puts after a match. Nothing here needs that, and others
+ * read the text meanwhile. */
 #undef YY_DO_BEFORE_ACTION
 #define YY_DO_BEFORE_ACTION \
     yyg->yytext_ptr = yy_bp, yyleng = (int)(yy_cp - yy_bp), yyg->yy_hold_char = *yy_cp, yyg->yy_c_buf_p = yy_cp

@@ -43,12 +43,30 @@ static void dump_operand(struct dumper *dumper, const struct operand *operand)
     buffer_putc(out, ')');
 }
 
+static void dump_declaration(struct dumper *dumper, const struct declaration *declaration)
+{
+    dump_span(dumper, declaration->span);
+    dump_span(dumper, declaration->type_span);
+    buffer_printf(&dumper->out, "%d,%d,%d", declaration->space, declaration->type,
+                  declaration->vector);
+    for (const struct variable *at = declaration->variables; at; at = at->next) {
+        dump_span(dumper, at->span);
+        buffer_printf(&dumper->out, "%s,%d,%" PRIu64 ",%u",
+                      name_text(&dumper->unit->names, at->name), at->is_range, at->range,
+                      at->dimension_count);
+    }
+}
+
 static void dump_statement(struct dumper *dumper, const struct statement *statement)
 {
     const struct instruction *instruction = &statement->instruction;
     dump_span(dumper, statement->span);
     if (statement->kind == STATEMENT_LABEL)
         name_append(&dumper->unit->names, statement->label.name, &dumper->out);
+    if (statement->kind == STATEMENT_OPEN || statement->kind == STATEMENT_CLOSE)
+        buffer_putc(&dumper->out, statement->kind == STATEMENT_OPEN ? '{' : '}');
+    if (statement->kind == STATEMENT_DECLARATION)
+        dump_declaration(dumper, statement->declaration);
     if (statement->kind == STATEMENT_DIRECTIVE)
         for (uint32_t i = 0; i < statement->directive->number_count; i++)
             buffer_printf(&dumper->out, "%" PRIu64 ",", statement->directive->numbers[i]);

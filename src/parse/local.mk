@@ -4,11 +4,14 @@ GRAMMAR_OUTPUTS = grammar/ptx_scanner.c grammar/ptx_parser.c grammar/ptx_parser.
 BUILT_SOURCES += $(GRAMMAR_OUTPUTS)
 MAINTAINERCLEANFILES += $(GRAMMAR_OUTPUTS)
 
-# A scanner asks for full tables to be fast, and backing up would undo that.
+# A scanner asks for full tables to be fast, and backing up would undo that. One that puts no NUL
+# after a match need not put the byte back, and must not: another thread may be reading the text.
 grammar/%.c: grammar/%.l
 	$(AM_V_GEN)$(MKDIR_P) grammar && $(FLEX) -o $@ $<
 	$(AM_V_at)if grep -q '^%option.* full' $< && grep -q 'must back up' $@; then \
 	    rm $@; echo "$<: the scanner backs up; flex -b shows where" >&2; exit 1; fi
+	$(AM_V_at)if grep -q '^#undef YY_DO_BEFORE_ACTION' $<; then \
+	    sed 's/\*yy_cp = yyg->yy_hold_char;//' $@ >$@.new && mv $@.new $@; fi
 
 grammar/%.c grammar/%.h: grammar/%.y
 	$(AM_V_GEN)$(MKDIR_P) grammar && $(BISON) -Werror -d -o grammar/$*.c $<
@@ -28,6 +31,7 @@ libcore_la_SOURCES += \
 	src/parse/parse.c src/parse/parse.h \
 	src/parse/parser.h \
 	src/parse/plain.c src/parse/plain.h \
+	src/parse/plain_directives.c src/parse/plain_directives.h \
 	src/parse/plain_words.c src/parse/plain_words.h \
 	src/parse/recover.c src/parse/recover.h \
 	src/parse/runs.h \

@@ -5,9 +5,14 @@
 #include "grammar/ptx_parser.h"
 #include "parse/parse.h"
 
-enum { TOKEN_LIMIT = 384, ATOM_CACHE_BITS = 9 };
+enum { TOKEN_LIMIT = 384, ATOM_CACHE_BITS = 9, REGISTER_CACHE_BITS = 8 };
 
 /* Texts that plain statements held lately, padded with zeros. The atom is 0 if one is not plain. */
+struct cached_word {
+    uint64_t word;
+    uint32_t atom;
+};
+
 struct cached_stem {
     char text[16];
     uint32_t atom;
@@ -75,6 +80,7 @@ struct parser {
     bool expected[TOKEN_LIMIT];
 
     struct map plain_mnemonics; /* by atom, whether the grammar reads it as one mnemonic too */
+    struct cached_word register_cache[1 << REGISTER_CACHE_BITS];
     struct cached_stem stem_cache[1 << ATOM_CACHE_BITS];
     struct cached_mnemonic mnemonic_cache[1 << ATOM_CACHE_BITS];
 };

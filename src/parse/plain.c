@@ -2,43 +2,10 @@
  */
 #include "parse/plain.h"
 
+#include "parse/plain_directives.h"
 #include "parse/plain_words.h"
 
 enum { PLAIN_SLOTS = 12 }; /* an instruction with more operands is not plain */
-
-static inline bool is_space(char character)
-{
-    const uint64_t spaces = UINT64_C(1) << ' ' | 1 << '\t' | 1 << '\r' | 1 << '\n' | 1 << '\f';
-    return (unsigned char)character <= ' ' && spaces >> character & 1;
-}
-
-static inline const char *skip_space(const char *at)
-{
-    if (*at == ' ' && at[1] > ' ')
-        return at + 1;
-    while (is_space(*at))
-        at++;
-    return at;
-}
-
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-static inline const char *read_natural(const char *at, uint64_t *value)
-{
-    enum { HALF = CHUNK / 2, HALF_SCALE = 100000000 };
-    unsigned count = run_length(test_bits(digits_in(chunk_at(at))));
-    if (!count || count == CHUNK || (*at == '0' && count > 1))
-        return NULL;
-    if (count <= HALF)
-        *value = digits_value(at, count);
-    else
-        *value = (uint64_t)digits_value(at, count - HALF) * HALF_SCALE +
-                 digits_value(at + count - HALF, HALF);
-    return at + count;
-}
 
 inline const char *read_decimal(const char *at, uint64_t *value)
 {
@@ -84,7 +51,7 @@ static ALWAYS_INLINE const char *read_symbol(struct parser *p, const char *at,
                                              struct operand *operand)
 {
     *operand = (struct operand){.kind = OPERAND_NAME};
-    const char *end = read_name(p, at, &operand->name);
+    const char *end = read_register(p, at, &operand->name);
     if (end)
         operand->span = span_between(p, at, end);
     return end;
@@ -103,7 +70,7 @@ static const char *read_condition(struct parser *p, const char *at, struct opera
 static const char *read_address(struct parser *p, const char *open, struct operand *address)
 {
     *address = (struct operand){.kind = OPERAND_ADDRESS};
-    const char *at = read_name(p, skip_space(open + 1), &address->name);
+    const char *at = read_register(p, skip_space(open + 1), &address->name);
     if (at && *(at = skip_space(at)) == '+') {
         address->flags = OPERAND_SUM;
         at = read_decimal(skip_space(at + 1), &address->bits);
@@ -221,9 +188,11 @@ static ALWAYS_INLINE const char *read_instruction(struct parser *p, const char *
             return NULL;
         at = skip_space(at);
     }
+    if (*at < 'a' || *at > 'z')
+        return NULL;
     /* After anything else, as in "ld.const[2]", its last token might go on. */
     const char *end = end_of_run(at, mnemonic_bytes_in);
-    if (*at < 'a' || *at > 'z' || end[-1] == ':' || !(is_space(*end) || *end == ';'))
+    if (end[-1] == ':' || !(is_space(*end) || *end == ';'))
         return NULL;
     instruction.mnemonic = mnemonic_atom(p, at, (size_t)(end - at));
     instruction.mnemonic_span = span_between(p, at, end);
@@ -236,45 +205,57 @@ static ALWAYS_INLINE const char *read_instruction(struct parser *p, const char *
 static const char *read_label(struct parser *p, const char *begin)
 {
     struct name name;
-    const char *colon = read_name(p, begin, &name);
+    const char *colon = read_plain_name(p, begin, &name);
     if (!colon || *colon != ':')
         return NULL;
     add_label(p, name, span_between(p, begin, colon + 1));
     return colon + 1;
 }
 
-/* Not plain if a comma may follow, with the rest of an inlined location. */
-static const char *read_loc(struct parser *p, const char *begin)
+/* The scope of an asm statement is plain if all in it is, with no further scope. Otherwise it is
+ * taken back, as the grammar must see both its braces. */
+struct inner_scope {
+    const char *brace; /* null while none is open */
+    uint32_t statements_before;
+};
+
+static const char *read_brace(struct parser *p, const char *brace, struct inner_scope *scope)
 {
-    if (strncmp(begin, ".loc", strlen(".loc")) != 0)
+    bool opens = *brace == '{';
+    if (opens ? scope->brace || p->scopes >= MAX_NESTING : !scope->brace)
         return NULL;
-    const char *at = begin + strlen(".loc");
-    while (p->numbers.count < 3) {
-        uint64_t number;
-        if (!is_space(*at) || !(at = read_natural(skip_space(at), &number)) || number > UINT32_MAX)
-            return NULL;
-        push_number(p, number);
-    }
-    char next = *skip_space(at);
-    if (!is_space(*at) || next == ',' || next == '/' || next == '#' || next & 0x80)
-        return NULL;
-    add_directive(p, make_directive(p, DIRECTIVE_LOC, span_between(p, begin, at)));
-    return at;
+    *scope = (struct inner_scope){opens ? brace : NULL, p->statements.count};
+    add_statement(p, opens ? STATEMENT_OPEN : STATEMENT_CLOSE, span_between(p, brace, brace + 1));
+    return brace + 1;
 }
 
-static const char *read_other_statement(struct parser *p, const char *at)
+static const char *read_other_statement(struct parser *p, const char *at, struct inner_scope *scope)
 {
     p->operands.count = 0;
-    if (*at == '/')
+    switch (*at) {
+    case '/':
         return at[1] == '/' ? at + strcspn(at, "\n") : NULL;
-    return *at == '.' ? read_loc(p, at) : read_label(p, at);
+    case '.':
+        /* A .loc is recorded elsewhere too, so it could not be taken back. */
+        return at[1] == 'l' && !scope->brace ? read_plain_loc(p, at) : read_plain_registers(p, at);
+    case '{':
+    case '}':
+        return read_brace(p, at, scope);
+    default:
+        return read_label(p, at);
+    }
 }
 
 void read_plain_statements(struct parser *p)
 {
-    const char *at = skip_space(p->text + p->statement_begin);
-    for (const char *end; (end = read_instruction(p, at)) || (end = read_other_statement(p, at));)
+    struct inner_scope scope = {0};
+    const char *at = skip_space(p->text + p->statement_begin), *end;
+    while ((end = read_instruction(p, at)) || (end = read_other_statement(p, at, &scope)))
         at = skip_space(end);
+    if (scope.brace) {
+        at = scope.brace;
+        p->statements.count = scope.statements_before;
+    }
     p->numbers.count = 0;
     p->statement_begin = (uint32_t)(at - p->text);
     scanner_seek(&p->scanner, p->statement_begin);

@@ -21,10 +21,11 @@ static bool is_reserved(const char *text, size_t length)
 
 uint32_t plain_stem(struct parser *p, const char *text, size_t length)
 {
-    return starts_name(*text) ? intern(&p->unit->names, text, length) : 0;
+    bool is_whole = starts_name(*text) && end_of_run(text + 1, followers_in) >= text + length;
+    return is_whole ? intern(&p->unit->names, text, length) : 0;
 }
 
-const char *read_any_name(struct parser *p, const char *at, struct name *name)
+static const char *read_any_name(struct parser *p, const char *at, struct name *name)
 {
     if (!starts_name(*at))
         return NULL;
@@ -34,6 +35,25 @@ const char *read_any_name(struct parser *p, const char *at, struct name *name)
         return NULL;
     *name = name_from_text(&p->unit->names, at, length);
     return end;
+}
+
+/* A short stem and a short index, as labels have, are split without a loop. */
+const char *read_plain_name(struct parser *p, const char *at, struct name *name)
+{
+    chunk bytes = chunk_at(at);
+    unsigned length = run_length(test_bits(followers_in(bytes)) | 1);
+    unsigned others = (~test_bits(digits_in(bytes)) & ((1U << length) - 1)) | 1;
+    unsigned stem_length = 32 - (unsigned)__builtin_clz(others), digits = length - stem_length;
+    if (length == CHUNK || digits - 1 >= 8 || (at[stem_length] == '0' && digits > 1))
+        return read_any_name(p, at, name);
+    chunk stem = first_bytes(bytes, stem_length);
+    struct cached_stem *cached = &p->stem_cache[cache_place(stem)];
+    if (!chunks_equal(chunk_at(cached->text), stem)) {
+        memcpy(cached->text, &stem, CHUNK);
+        cached->atom = plain_stem(p, at, stem_length);
+    }
+    *name = (struct name){cached->atom, digits_value(at + stem_length, digits)};
+    return cached->atom ? at + length : NULL;
 }
 
 /* To the grammar ".reg" is a keyword and ".5" a number, so each new mnemonic is read once as its

@@ -1,5 +1,5 @@
-/* The names and mnemonics of plain statements. Each reader gives the end of what it has read, or
- * null if that is not plain. */
+/* The names, numbers and mnemonics of plain statements. Each reader gives the end of what it has
+ * read, or null if that is not plain. */
 #ifndef PTXKIT_PARSE_PLAIN_WORDS_H
 #define PTXKIT_PARSE_PLAIN_WORDS_H
 
@@ -12,7 +12,41 @@
 uint32_t plain_stem(struct parser *p, const char *text, size_t length);
 uint32_t plain_mnemonic(struct parser *p, const char *text, size_t length);
 
-const char *read_any_name(struct parser *p, const char *at, struct name *name);
+const char *read_plain_name(struct parser *p, const char *at, struct name *name);
+
+static inline bool is_space(char character)
+{
+    const uint64_t spaces = UINT64_C(1) << ' ' | 1 << '\t' | 1 << '\r' | 1 << '\n' | 1 << '\f';
+    return (unsigned char)character <= ' ' && spaces >> character & 1;
+}
+
+static inline const char *skip_space(const char *at)
+{
+    if (*at == ' ' && at[1] > ' ')
+        return at + 1;
+    while (is_space(*at))
+        at++;
+    return at;
+}
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static inline const char *read_natural(const char *at, uint64_t *value)
+{
+    enum { HALF = CHUNK / 2, HALF_SCALE = 100000000 };
+    unsigned count = run_length(test_bits(digits_in(chunk_at(at))));
+    if (!count || count == CHUNK || (*at == '0' && count > 1))
+        return NULL;
+    if (count <= HALF)
+        *value = digits_value(at, count);
+    else
+        *value = (uint64_t)digits_value(at, count - HALF) * HALF_SCALE +
+                 digits_value(at + count - HALF, HALF);
+    return at + count;
+}
 
 static inline struct span span_between(const struct parser *p, const char *begin, const char *end)
 {
@@ -25,23 +59,33 @@ static inline size_t cache_place(chunk text)
     return hash * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ATOM_CACHE_BITS);
 }
 
-/* A short stem and a short index, as registers and labels have, need no call. */
-static ALWAYS_INLINE const char *read_name(struct parser *p, const char *at, struct name *name)
+static inline bool is_follower(char character)
 {
-    chunk bytes = chunk_at(at);
-    unsigned length = run_length(test_bits(followers_in(bytes)) | 1);
-    unsigned others = (~test_bits(digits_in(bytes)) & ((1U << length) - 1)) | 1;
-    unsigned stem_length = 32 - (unsigned)__builtin_clz(others), digits = length - stem_length;
-    if (length == CHUNK || digits - 1 >= 8 || (at[stem_length] == '0' && digits > 1))
-        return read_any_name(p, at, name);
-    chunk stem = first_bytes(bytes, stem_length);
-    struct cached_stem *cached = &p->stem_cache[cache_place(stem)];
-    if (!chunks_equal(chunk_at(cached->text), stem)) {
-        memcpy(cached->text, &stem, CHUNK);
-        cached->atom = plain_stem(p, at, stem_length);
-    }
-    *name = (struct name){cached->atom, digits_value(at + stem_length, digits)};
-    return cached->atom ? at + length : NULL;
+    static const uint64_t followers[4] = {UINT64_C(0x03FF001000000000),
+                                          UINT64_C(0x07FFFFFE87FFFFFE)};
+    return followers[(unsigned char)character / 64] >> (unsigned char)character % 64 & 1;
+}
+
+/* read_plain_name() for what is most likely a few letters and an index, as "%rd12" is. All before
+ * the first digit is taken for the stem, so only a new one need be looked at closely. */
+static ALWAYS_INLINE const char *read_register(struct parser *p, const char *at, struct name *name)
+{
+    enum { WORD = 8 };
+    unsigned digit_bits = test_bits(digits_in(chunk_at(at)));
+    unsigned stem_length = run_length(~digit_bits & ((1U << WORD) - 1));
+    unsigned digits = run_length(digit_bits >> stem_length);
+    const char *index = at + stem_length, *end = index + digits;
+    if (*at != '%' || digits - 1 >= WORD || is_follower(*end) || (*index == '0' && digits > 1))
+        return read_plain_name(p, at, name);
+    uint64_t stem = word_at(at) << 8 * (WORD - stem_length);
+    struct cached_word *cached =
+        &p->register_cache[stem * UINT64_C(0x9E3779B97F4A7C15) >> (64 - REGISTER_CACHE_BITS)];
+    if (cached->word != stem)
+        *cached = (struct cached_word){stem, plain_stem(p, at, stem_length)};
+    if (!cached->atom)
+        return read_plain_name(p, at, name);
+    *name = (struct name){cached->atom, digits_value(index, digits)};
+    return end;
 }
 
 static ALWAYS_INLINE uint32_t mnemonic_atom(struct parser *p, const char *text, size_t length)

@@ -105,11 +105,16 @@ static void put_edge_statement(struct buffer *text, uint64_t *seed)
         "add.s32", "ld.global.nc.v2", "ld.global.nc.v2.f32", "ld.global.L2::128B", "x", "x.a:1",
         "cp.async.bulk.shared::cluster.ab", "cp.async.bulk.shared::cluster.abc", "call", "calls",
         "@%p1 bra", "@!p x", "@ p x", "@_ x", "@p1x", "l1:x", "$L__BB0_1: x", "l::x", "X", "x.1e",
-        "// c\nx", ".loc 1 2 3\nx", ".loc 1 2 03 x", ".loc 1 2 4294967296 x", ".loc 1 2 3x"};
+        "// c\nx", ".loc 1 2 3\nx", ".loc 1 2 03 x", ".loc 1 2 4294967296 x", ".loc 1 2 3x",
+        "{ x", "{ x;} x", "x; } x", "{{x;}} x", "{ .loc 1 2 3 x;} x", "{ l: } x", "{}", "@%p1_ x",
+        ".reg .b32", ".reg.pred", ".reg .v2", ".reg .b32 %r<4>, t; x", ".reg .u8 a<4294967296>; x",
+        ".reg .b8 a<01>,", ".reg .nope", ".regs .b8", "{ .reg .b32 %t<2>; x;} x"};
     static const char *const words[] = {
         "%r1", "%r0", "%r00", "%r012", "%5", "%", "_", "_1", "$", "a", "WARP_SZ", "WARP_SZ1", "call",
         "%r12345678", "%r123456789", "%r4294967295", "abcdefghijklm12", "abcdefghijklmn12", "%a%b1",
-        "abcdefghijklmnopq", "%tid.x", "%tid.xy", "!%p1", "!1", "a|b", "a|_", "\xC3\xA9" "1", "0",
+        "abcdefghijklmnopq", "%r1_", "%r1$", "%r1z", "%a", "%abcdefg1", "%abcdefgh1", "%a1234567",
+        "%abcdefg12345678", "%abcdefg123456789",
+        "%tid.x", "%tid.xy", "!%p1", "!1", "a|b", "a|_", "\xC3\xA9" "1", "0",
         "-0", "00", "7", "-7", "- 7", "7U", "1a", "1.5", "12345678", "123456789", "999999999999999",
         "1000000000000000", "0x", "0x7f", "0x7fU", "-0x1", "0xFFFFFFFFFFFFFFFF", "0b11", "0f3F80000",
         "0x1FFFFFFFFFFFFFFFF", "0f3F800000", "0f3F8000000", "0d3FF0000000000000", "0d3F800000"};

@@ -14,7 +14,7 @@ struct resolution {
     bool is_known;
 };
 
-static void resolve(struct type_checker *checker, uint32_t atom)
+static __attribute__((noinline)) void resolve(struct type_checker *checker, uint32_t atom)
 {
     struct unit *unit = checker->unit;
     while (checker->resolutions.count <= atom)
@@ -28,7 +28,7 @@ static void resolve(struct type_checker *checker, uint32_t atom)
         resolution->signatures = resolve_mnemonic(&unit->arena, &mnemonic, &checker->platform);
 }
 
-const struct signature *signatures_of(struct type_checker *checker, uint32_t atom)
+inline const struct signature *signatures_of(struct type_checker *checker, uint32_t atom)
 {
     const struct resolution *known = checker->resolutions.items;
     if (atom >= checker->resolutions.count || !known[atom].is_known ||
@@ -47,7 +47,8 @@ static inline bool operands_fit(const struct type_checker *checker, struct instr
         struct operand *operand = &instruction->operands[i];
         const struct operand_spec *spec = &signature->operands[i];
         bool is_scalar = spec->kind <= SPEC_REGISTER && !spec->count;
-        if (!(is_scalar && plain_register_fits(checker->bindings, operand, spec)) &&
+        if (!(is_scalar && (plain_register_fits(checker->bindings, operand, spec) ||
+                            plain_integer_fits(operand, spec))) &&
             !operand_fits(checker, operand, spec, misfit))
             return false;
     }

@@ -50,4 +50,15 @@ static inline bool plain_register_fits(const struct binding *bindings, struct op
     return true;
 }
 
+/* The next most common: an integer where any will do. */
+static inline bool plain_integer_fits(struct operand *operand, const struct operand_spec *spec)
+{
+    if (operand->kind != OPERAND_INTEGER || spec->kind != SPEC_VALUE || spec->range_count ||
+        spec->step || !type_is_integral(spec->type))
+        return false;
+    operand->access = spec->access;
+    operand->type = spec->type;
+    return true;
+}
+
 #endif

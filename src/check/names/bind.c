@@ -7,7 +7,7 @@ struct special_entry {
     const struct special_register *row;
 };
 
-uint32_t new_binding(struct checker *checker, const struct symbol *symbol, uint32_t member)
+inline uint32_t new_binding(struct checker *checker, const struct symbol *symbol, uint32_t member)
 {
     struct binding *binding = VECTOR_PUSH(checker->unit->job, checker->body.bindings);
     *binding = symbol && symbol->kind != SYMBOL_UNKNOWN
