@@ -215,10 +215,20 @@ static struct relay *new_relay(struct unit *unit, const struct check_options *op
     return relay;
 }
 
+static bool start_analyst(struct relay *relay)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 8 << 20); /* as much as a first thread has */
+    bool is_started = pthread_create(&relay->thread, &attributes, run_analyst, relay) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_started;
+}
+
 bool lint_by_relay(struct unit *unit, const struct check_options *options)
 {
     struct relay *relay = new_relay(unit, options);
-    if (pthread_create(&relay->thread, NULL, run_analyst, relay) != 0)
+    if (!start_analyst(relay))
         return false;
     /* If the job is aborted, the analyst must end before the memory that it reads is freed. */
     jmp_buf escape;
