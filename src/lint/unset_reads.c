@@ -2,7 +2,7 @@
 #include "flow/solve.h"
 #include "lint/observed.h"
 
-enum { MAX_WRITES_EXAMINED = 16, MAX_ELEMENT_NOTES = 3, MANY = 3 };
+enum { MAX_WRITES_EXAMINED = 16, MAX_ELEMENT_NOTES = 3, MANY = 3, UNROLLED = 6 };
 
 enum certainty { NEVER_WRITTEN, WRITTEN_LATER, WRITTEN_ON_SOME_PATHS };
 
@@ -254,6 +254,22 @@ static bool is_final(const struct finding *finding)
            finding->rule != RULE_UNDEFINED_FILLER;
 }
 
+/* Unrolled code that guards each load, and later each use, in ways that cannot be compared. */
+static void excuse_unrolled(struct linter *linter, struct finding **by_reg)
+{
+    const struct flow *flow = linter->flow;
+    const struct step *last = NULL;
+    uint32_t readers = 0;
+    for (uint32_t reg = 0; reg < flow->tracks.count; reg++)
+        if (by_reg[reg] && by_reg[reg]->rule == RULE_MAYBE_UNDEFINED_REGISTER) {
+            readers += by_reg[reg]->step != last;
+            last = by_reg[reg]->step;
+        }
+    for (uint32_t reg = 0; readers >= UNROLLED && reg < flow->tracks.count; reg++)
+        if (by_reg[reg] && by_reg[reg]->rule == RULE_MAYBE_UNDEFINED_REGISTER)
+            by_reg[reg]->rule = RULE_UNDEFINED_FILLER;
+}
+
 void lint_unset_reads(struct linter *linter)
 {
     struct flow *flow = linter->flow;
@@ -277,6 +293,8 @@ void lint_unset_reads(struct linter *linter)
             has_findings = true;
         }
     }
-    if (has_findings)
-        report_findings(linter, by_reg);
+    if (!has_findings)
+        return;
+    excuse_unrolled(linter, by_reg);
+    report_findings(linter, by_reg);
 }

@@ -58,7 +58,8 @@ static unsigned of_step(const struct flow *flow, uint8_t *memo, const struct ste
         all |= one;
     }
     if (is_load)
-        return all & ~(unsigned)DEPENDS_ON_LAUNCH ? DEPENDS_ON_DATA : DEPENDS_ON_LAUNCH;
+        return all & (DEPENDS_ON_THREAD | DEPENDS_ON_DATA) ? DEPENDS_ON_DATA
+                                                           : all | DEPENDS_ON_LAUNCH;
     return action == ACTION_and || action == ACTION_or ? of_logic(step, all, has_known_side) : all;
 }
 

@@ -22,6 +22,12 @@ static bool all_within(struct pattern pattern, int64_t low, int64_t high)
     return pattern.offset >= low - below && pattern.offset <= high - above;
 }
 
+/* Whether the known part fits in the low bits that the term leaves clear. */
+static bool is_below_term(const struct quantity *value)
+{
+    return all_within(value->known, 0, (INT64_C(1) << (value->zeros < 31 ? value->zeros : 31)) - 1);
+}
+
 /* False for a known number that a sum of signed offsets would widen wrongly. */
 static bool widens_plainly(const struct computation *at, uint32_t index)
 {
@@ -126,16 +132,14 @@ static void shift_right(struct walk *walk, const struct computation *at, struct 
     uint64_t count = (uint64_t)at->in[1]->known.offset;
     if (!is_constant(at->in[1]) || count >= at->bits || value->kind)
         return;
-    bool is_below_term =
-        all_within(value->known, 0, (INT64_C(1) << (value->zeros < 31 ? value->zeros : 31)) - 1);
     struct quantity shifted = *value;
-    if (count <= value->zeros && value->known.table && is_below_term &&
+    if (count <= value->zeros && value->known.table && is_below_term(value) &&
         compute_known(walk, at, &shifted.known)) {
         shifted.term = mix(value->term, (uintptr_t)at->step->signature + count) | 1;
         shifted.zeros = (uint8_t)(value->zeros - count);
         shifted.span = UNBOUNDED;
         *result = shifted;
-    } else if (is_signed(at) && count == at->bits - 1 && is_below_term) {
+    } else if (is_signed(at) && count == at->bits - 1 && is_below_term(value)) {
         result->variance = value->variance; /* the sign is the term's alone */
     } else if (!is_signed(at) && at->bits - count < 32) {
         result->span = (UINT32_C(1) << (at->bits - count)) - 1;
@@ -148,11 +152,28 @@ static void bound_by(const struct quantity *limit, uint32_t less, struct quantit
         result->span = (uint32_t)limit->known.offset - less;
 }
 
+/* A mask acts on the term and on the known part separately if their bits are apart. */
+static bool mask_parts(struct walk *walk, const struct computation *at, struct quantity *result)
+{
+    const struct quantity *value = at->in[0], *mask = at->in[1];
+    if (value->kind || !is_constant(mask) || !value->known.table || !is_below_term(value))
+        return false;
+    struct quantity masked = *value;
+    masked.term = mix(value->term, (uint64_t)mask->known.offset) | 1;
+    masked.span = UNBOUNDED;
+    inherit(&masked, mask);
+    if (!compute_known(walk, at, &masked.known))
+        return false;
+    *result = masked;
+    return true;
+}
+
 static void on_bits(struct walk *walk, const struct computation *at, struct quantity *result)
 {
     const struct quantity *const *in = at->in;
     bool is_and = at->step->signature->action == ACTION_and;
-    if (on_low_bits(walk, at, result) || (is_and && round_address(at, result)) ||
+    if (on_low_bits(walk, at, result) ||
+        (is_and && (round_address(at, result) || mask_parts(walk, at, result))) ||
         make_descriptor(walk, at, result))
         return;
     unsigned a = in[0]->kind ? 0 : offset_zeros(in[0]), b = in[1]->kind ? 0 : offset_zeros(in[1]);

@@ -101,12 +101,19 @@ static bool has_full_mask(const struct flow *flow, const struct step *step)
     return mask->kind == OPERAND_INTEGER && (uint32_t)mask->bits == ALL_LANES;
 }
 
-static bool is_wanted_operand(const struct slicer *slicer, const struct step *step, uint32_t index)
+static bool stores_index_in_one_place(struct slicer *slicer, const struct step *step)
+{
+    const struct operand *operands = step->instruction->operands;
+    return slicer->flow->function->bindings[operands[0].binding].space == SPACE_shared &&
+           dependence(slicer, value_read(slicer->flow, step, &operands[1])) == DEPENDS_ON_THREAD;
+}
+
+static bool is_wanted_operand(struct slicer *slicer, const struct step *step, uint32_t index)
 {
     const struct signature *signature = step->signature;
     const struct operand_spec *spec = operand_spec_at(signature, index);
     if (spec->role == ROLE_value && signature->action == ACTION_store)
-        return slicer->wishes->every_stored_value;
+        return slicer->wishes->every_stored_value || stores_index_in_one_place(slicer, step);
     /* Only a mask that leaves lanes out makes it matter which one a shuffle reads. */
     if (spec->role == ROLE_lane || spec->role == ROLE_clamp)
         return !has_full_mask(slicer->flow, step);
@@ -143,10 +150,13 @@ static bool needs_inputs(struct slicer *slicer, const struct step *step)
         !(is_load || (action >= ACTION_set && action <= ACTION_tanh) ||
           (action >= ACTION_shuffle && action <= ACTION_redux)))
         return true;
-    bool is_data = dependence(slicer, step->first_write) & DEPENDS_ON_DATA;
-    if (is_load && !is_data)
-        add_duty(slicer, step, DUTY_SHARED);
-    return !is_load && (!is_data || slicer->slice->has_signals);
+    unsigned result = dependence(slicer, step->first_write);
+    if (result & DEPENDS_ON_DATA)
+        return !is_load && slicer->slice->has_signals;
+    if (!is_load || result & DEPENDS_ON_PATH)
+        return true;
+    add_duty(slicer, step, DUTY_SHARED);
+    return false;
 }
 
 static void want_inputs(struct slicer *slicer, const struct step *step)

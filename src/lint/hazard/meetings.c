@@ -182,6 +182,19 @@ static bool misses_leavers(struct linter *linter, const struct visit *visit,
     return false;
 }
 
+/* Lanes that skip bar.warp.sync hold it up only if they go on to wait somewhere else. */
+static bool is_rejoined(const struct trace *trace, const struct visit *visit,
+                        const struct condition *doubt)
+{
+    const struct visit *end = trace->visits + trace->count;
+    for (const struct visit *later = visit + 1; later < end && later < visit + MAX_SEARCHED;
+         later++)
+        if (is_meeting(later) && later->action != ACTION_warp_sync &&
+            !premise_find(later->who.premise, doubt->symbol))
+            return true;
+    return false;
+}
+
 static void check_possible(struct linter *linter, const struct visit *visit,
                            const struct meeting *meeting)
 {
@@ -193,6 +206,8 @@ static void check_possible(struct linter *linter, const struct visit *visit,
         !has_effect(signature, EFFECT_aligned) || doubt.variance < VARIES_BY_LANE;
     if (!doubt.split || !rule_enabled(unit, rule) ||
         (may_have_partner && !doubt.only_stops && has_partner(linter, visit)) ||
+        (visit->action == ACTION_warp_sync && doubt.source &&
+         !is_rejoined(function_trace(linter), visit, &doubt)) ||
         (doubt.only_stops && !misses_leavers(linter, visit, meeting, &doubt)) ||
         !is_new_finding(linter, doubt.split, RULE_EXIT_BEFORE_SYNC) ||
         !is_new_finding(linter, visit->step, RULE_MAYBE_DIVERGENT))

@@ -134,6 +134,20 @@ static bool are_of_one_call(const struct site *first, const struct site *second)
            !second->is_from_arguments;
 }
 
+/* Compilers hoist a load that one thread needs to where all run it. */
+static bool may_be_hoisted(struct flow *flow, const struct site *site)
+{
+    const struct step *load = site->visit->step;
+    if (site->visit->action != ACTION_load || site->address->known.table || load->write_count != 1)
+        return false;
+    struct list users = value_users(flow, load->first_write);
+    for (uint32_t i = 0; i < users.count; i++)
+        if (users.items[i] >= flow->steps.count ||
+            flow->steps.items[users.items[i]].block == load->block)
+            return false;
+    return true;
+}
+
 static bool check_pair(struct linter *linter, const struct site *first, const struct site *second)
 {
     const struct visit *a = first->visit, *b = second->visit;
@@ -148,7 +162,8 @@ static bool check_pair(struct linter *linter, const struct site *first, const st
     if (!(first->address->term == second->address->term
               ? find_sure_overlap(linter, first, second, pairing, &overlap)
               : either_range_overlaps(linter, first, second, pairing, &overlap)) ||
-        collides_under_bound(linter, first) || collides_under_bound(linter, second) ||
+        may_be_hoisted(linter->flow, first) || collides_under_bound(linter, first) ||
+        collides_under_bound(linter, second) ||
         may_store_the_same(linter, first, second, &overlap) ||
         reads_own_copy(first, second, overlap.second))
         return false;
