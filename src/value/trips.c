@@ -294,7 +294,7 @@ static bool walk_further_trips(struct loop_walk *state, unsigned contents)
     struct walk *walk = state->walk;
     bool is_general = !contents || state->has_known_guard || contents >= CONTENT_ASYNC;
     /* Or nested loops would multiply. */
-    if (contents && walk->work > 4 * walk->budget && state->some_left)
+    if (contents && walk->work > 2 * walk->budget && state->some_left)
         is_general = false;
     else if (!is_general && contents & (CONTENT_MEETING | CONTENT_BARRIER))
         walk_start_of_trip(state, contents);
@@ -334,7 +334,7 @@ void walk_loop(struct walk *walk, uint32_t loop)
     unsigned contents = walk->slice.loops[loop].contents;
     uint32_t guards = walk->loop_guards;
     /* Past all reason, a loop gets one trip that stands for all. */
-    bool is_spent = walk->work > 16 * walk->budget;
+    bool is_spent = walk->work > 4 * walk->budget;
     if (is_spent || !walk_known_trips(&state, contents)) {
         bool is_general = walk_further_trips(&state, is_spent ? 0 : contents);
         if (is_spent && contents)

@@ -140,6 +140,18 @@ SHAPES = {
         f"wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {{%x{2 * i}, %x{2 * i + 1}}}, %rd1, %rd1, 0, 1, 1, 0, 0;\n"
         f"wgmma.commit_group.sync.aligned;\n@%p bra L{i};\nL{i}:\n" for i in range(n)) +
         "wgmma.wait_group.sync.aligned 0;\n" + each("add.s32 %r1, %r1, %x~;\n", n))),
+    "swizzles": (10**5, lambda n: kernel(each(
+        "mad.lo.u32 %r2, %r1, ^, ~;\nxor.b32 %r2, %r2, ~;\nand.b32 %r2, %r2, 1020;\nmov.u32 %r3, s;\n"
+        "add.u32 %r2, %r2, %r3;\nld.shared.u32 %r3, [%r2];\n@%p st.shared.u32 [%r2], %r3;\n", n),
+        ".shared .align 4 .b8 s[1024];")),
+    "mbarriers": (5 * 10**4, lambda n: kernel(each(
+        "@%p mbarrier.init.shared.b64 [s], 1;\nbar.sync 0;\n@%p mbarrier.arrive.shared.b64 _, [s];\n"
+        "L~:\n{ .reg .pred q; mbarrier.try_wait.parity.shared.b64 q, [s], 0; @!q bra L~; }\n", n),
+        ".shared .b64 s;")),
+    "loop-nests": (3000, lambda n: kernel("".join(
+        "{" + each(".reg .b32 i~x;\nmov.u32 i~x, 0;\nL~:\nst.shared.u32 [s], i~x;\nbar.sync 0;\n", 30) + each(
+            "add.u32 i~x, i~x, 1;\nsetp.lt.u32 %p, i~x, 3;\n@%p bra L~;\n", 30, backwards=True) + "}\n"
+        for _ in range(n)), ".shared .b32 s;")),
     "cached-loads": (10**5, lambda n: kernel(f".reg .b64 %a<{n + 1}>;\ncvta.to.global.u64 %a0, %rd1;\n" + each(
         "add.s64 %a^, %a~, 8;\nst.global.u32 [%a^], %r1;\nld.global.nc.u32 %r1, [%a^+4];\n", n))),
     "warnings": (3 * 10**5, lambda n: with_registers(n, each("@%g~ add.s32 %r1, %r1, %x^;\n", n))),

@@ -39,7 +39,9 @@ static void put_access(struct kernel_writer *writer)
     if (kind < 4)
         PUT(writer, "add.u32 %%r1, %%r1, 1000;\n%sst.shared.u32 [%%a], %%r1;\n", guard);
     else if (kind < 8)
-        PUT(writer, "%sld.shared.u32 %%r2, [%%a];\nst.global.u32 [%%to], %%r2;\n", guard);
+        PUT(writer,
+            "%sld.shared.u32 %%r2, [%%a];\nadd.u32 %%r2, %%r2, 1;\nst.global.u32 [%%to], %%r2;\n",
+            guard);
     else if (kind == 8)
         PUT(writer, "%sred.shared.add.u32 [%%a], 1;\n", guard);
     else
@@ -121,7 +123,8 @@ static void write_mbarrier_kernel(struct kernel_writer *writer)
     }
 }
 
-/* A launch may have another name for the fault, and one that it stops at hides all after it. */
+/* A launch may have another name for the fault, as a race for an unset read, and one that it stops
+ * at hides all after it. */
 static bool shows(struct outcome launch, enum rule rule)
 {
     const struct diagnostics *found = &launch.unit->diagnostics;
@@ -129,9 +132,8 @@ static bool shows(struct outcome launch, enum rule rule)
         enum rule other = found->shown.items[i]->rule;
         bool is_unordered = other == RULE_DATA_RACE || other == RULE_COPY_IN_FLIGHT ||
                             other == RULE_DIVERGENT_BARRIER;
-        if (other == rule ||
-            (is_unordered && rule != RULE_OUT_OF_BOUNDS && rule != RULE_MISALIGNED_ADDRESS &&
-             rule != RULE_UNSET_MEMORY && rule != RULE_DIVERGENT_BARRIER))
+        if (other == rule || (is_unordered && rule != RULE_OUT_OF_BOUNDS &&
+                              rule != RULE_MISALIGNED_ADDRESS && rule != RULE_DIVERGENT_BARRIER))
             return true;
     }
     return launch.was_stopped;

@@ -123,6 +123,7 @@ static bool find_address(struct linter *linter, const struct visit *call,
         kept->index == NO_INDEX ? &offset : argument_at(flow, call, kept->index);
     if (!pointer || !index || pool_is_spent(pool))
         return false;
+    pool->work += flow->function->binding_count;
     if (pointer == &base)
         base.base = base_of(flow, &kept->variable);
     uint64_t numbers[MAX_THREADS] = {0};

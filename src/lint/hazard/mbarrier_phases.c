@@ -19,6 +19,7 @@ struct mbarrier {
     const struct visit *init;
     uint32_t count, phase;
     struct tally tally;
+    const struct threads *self_fed; /* from here on, no others use it */
 };
 
 /* How many bytes the boxes of some tensor maps were first said to have. */
@@ -177,9 +178,13 @@ static void report_stale_parity(const struct mbarrier *mbarrier, const struct vi
 }
 
 /* Whether threads that do not wait here use the mbarrier further on in the trace. */
-static bool is_fed_by_others(const struct mbarrier *mbarrier, const struct visit *wait)
+static bool is_fed_by_others(struct mbarrier *mbarrier, const struct visit *wait)
 {
     const struct trace *trace = mbarrier->trace;
+    if (wait->who.threads == mbarrier->self_fed)
+        return false;
+    mbarrier->self_fed = wait->who.threads;
+    trace->pool->work += trace->count;
     for (const struct visit *visit = wait;
          wait->who.threads != trace->pool->all && visit < trace->visits + trace->count; visit++)
         if (may_use_mbarrier(mbarrier->linter->flow, visit, mbarrier->place) &&
@@ -283,7 +288,7 @@ static void follow(struct mbarrier *mbarrier, struct boxes *boxes)
             visit->action == ACTION_mbarrier_wait
                 ? take_wait(mbarrier, visit, boxes)
                 : check_crowd(mbarrier, visit) && count_visit(mbarrier, visit, &mbarrier->tally);
-        if (!is_known)
+        if (!is_known || pool_is_spent(trace->pool))
             return;
     }
 }

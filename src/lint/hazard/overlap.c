@@ -105,13 +105,13 @@ bool find_overlap(struct pool *pool, const struct site *first, const struct site
     int64_t origin = first->address->known.offset & ~INT64_C(15);
     uint64_t key = mix_site(mix_site(pairing, first, origin), second, origin);
     struct pattern apart = {0};
-    if (pool_recall(pool, key, &apart))
+    if (pool_recall(pool, key, &apart) || pool_is_spent(pool))
         return false;
     struct search search = {first, second, pairing, overlap};
     uint32_t wider = first->least > second->least ? first->least : second->least;
     bool is_found = wider <= 32 && !(wider & (wider - 1)) ? search_grains(&search)
                                                           : search_pairs(&search, FEW_THREADS);
-    pool->work += pool->thread_count;
+    pool->work += first->threads->count + second->threads->count;
     if (!is_found)
         pool_remember(pool, key, apart);
     return is_found;

@@ -86,7 +86,11 @@ static struct site descriptor_site(struct linter *linter, struct pool *pool,
 {
     const struct quantity *descriptor = visit->operands[index];
     struct quantity start = unknown(1, VARIES_BY_LANE);
-    if (descriptor->kind == QUANTITY_DESCRIPTOR) {
+    if (descriptor->kind == QUANTITY_DESCRIPTOR && !descriptor->known.table) {
+        start = *descriptor;
+        start.kind = QUANTITY_ADDRESS;
+        start.known.offset = (descriptor->known.offset & START_FIELD) * BULK_GRAIN;
+    } else if (descriptor->kind == QUANTITY_DESCRIPTOR && !pool_is_spent(pool)) {
         uint64_t offsets[MAX_THREADS] = {0};
         for (uint32_t i = 0; i < pool->thread_count; i++)
             offsets[i] = ((uint64_t)pattern_at(descriptor->known, i) & START_FIELD) * BULK_GRAIN;

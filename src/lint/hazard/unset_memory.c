@@ -62,9 +62,10 @@ static void mark_stores(struct search *search, uint32_t base, uint64_t size)
     search->variables[base].is_written = is_written;
 }
 
-/* Whether the value goes, in its own block and by every thread, to memory or to a branch. Code
- * often reads past its data and drops the result by a guard, a selection or a shuffle. */
-static bool is_used(struct flow *flow, uint32_t value, unsigned *visits_left)
+/* Whether the value is computed on, in its own block and by every thread, and goes to memory or to
+ * a branch. Code often copies padding, or reads past its data and drops the result by a guard, a
+ * selection or a shuffle. */
+static bool is_used(struct flow *flow, uint32_t value, bool is_computed, unsigned *visits_left)
 {
     struct list users = value_users(flow, value);
     for (uint32_t i = 0; i < users.count && *visits_left; i++) {
@@ -75,12 +76,12 @@ static bool is_used(struct flow *flow, uint32_t value, unsigned *visits_left)
         enum action action = user->signature->action;
         if (user->block != flow->values.items[value].block)
             continue;
-        if (user->instruction->guard
-                ? step_uses(flow, user)->value == value
-                : writes_memory(user->signature) && user->signature->spaces[0] != SPACE_shared)
+        if (user->instruction->guard ? step_uses(flow, user)->value == value
+                                     : is_computed && writes_memory(user->signature) &&
+                                           user->signature->spaces[0] != SPACE_shared)
             return true;
         bool passes = action == ACTION_redux || (is_lane_action(action) && action >= ACTION_add);
-        if (passes && user->write_count && is_used(flow, user->first_write, visits_left))
+        if (passes && user->write_count && is_used(flow, user->first_write, true, visits_left))
             return true;
     }
     return false;
@@ -92,7 +93,7 @@ static bool element_is_used(struct linter *linter, const struct step *load, uint
     unsigned visits_left = MAX_USERS;
     return load->write_count == (load->signature->vector ? load->signature->vector : 1U) &&
            !load->instruction->guard &&
-           is_used(linter->flow, load->first_write + element, &visits_left);
+           is_used(linter->flow, load->first_write + element, false, &visits_left);
 }
 
 static void report_read(struct search *search, const struct site *site, uint32_t thread,
@@ -150,13 +151,14 @@ static void check_read(struct search *search, const struct site *site)
                                address->known);
     struct pattern all_written = {0};
     if (address->term || premise_variance(who->premise) || !premise_admits_all(who->premise) ||
-        who->is_speculative || search->bytes_left < size ||
-        pool_recall(search->trace->pool, key, &all_written))
+        who->is_speculative || search->bytes_left < size + search->sites->count ||
+        pool_is_spent(search->trace->pool) || pool_recall(search->trace->pool, key, &all_written))
         return;
     if (!variable->is_written) {
-        search->bytes_left -= size;
+        search->bytes_left -= size + search->sites->count;
         mark_stores(search, address->base, size);
     }
+    search->trace->pool->work += site->threads->count;
     if (!check_elements(search, site, size))
         pool_remember(search->trace->pool, key, all_written);
 }
