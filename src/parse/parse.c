@@ -93,6 +93,7 @@ static void release(struct parser *p)
 {
     struct job *job = p->unit->job;
     scanner_close(&p->scanner);
+    close_plain_caches(p);
     job_free(job, p->statements.items);
     job_free(job, p->data.bytes.text);
     job_free(job, p);
@@ -113,6 +114,7 @@ void parse_module(struct unit *unit, const struct parse_options *options,
     p->plain_mnemonics.job = p->body_arena.job = p->spelling.job = p->data.bytes.job = job;
     p->at_statement_start = true;
     scanner_open(&p->scanner, &unit->source);
+    open_plain_caches(p);
     forget_origins(&unit->origins);
 
     if (input_is_text(unit))

@@ -5,7 +5,7 @@
 #include "grammar/ptx_parser.h"
 #include "parse/parse.h"
 
-enum { TOKEN_LIMIT = 384, ATOM_CACHE_BITS = 9, REGISTER_CACHE_BITS = 8 };
+enum { TOKEN_LIMIT = 384 };
 
 /* Texts that plain statements held lately, padded with zeros. The atom is 0 if one is not plain. */
 struct cached_word {
@@ -80,9 +80,10 @@ struct parser {
     bool expected[TOKEN_LIMIT];
 
     struct map plain_mnemonics; /* by atom, whether the grammar reads it as one mnemonic too */
-    struct cached_word register_cache[1 << REGISTER_CACHE_BITS];
-    struct cached_stem stem_cache[1 << ATOM_CACHE_BITS];
-    struct cached_mnemonic mnemonic_cache[1 << ATOM_CACHE_BITS];
+    struct cached_word *register_cache;
+    struct cached_stem *stem_cache;
+    struct cached_mnemonic *mnemonic_cache;
+    uint32_t cache_mask; /* one less than the size of each */
 };
 
 int next_token(struct parser *p, struct lexeme *lexeme);

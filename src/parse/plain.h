@@ -6,6 +6,9 @@
 
 #include "parse/parser.h"
 
+void open_plain_caches(struct parser *p);
+void close_plain_caches(struct parser *p);
+
 /* Builds those that follow p->statement_begin, and leaves the scanner at the first other one. */
 void read_plain_statements(struct parser *p);
 

@@ -1,5 +1,26 @@
 #include "parse/plain_words.h"
 
+#include "parse/plain.h"
+
+/* Clearing large caches would be much of the work on a small text. */
+void open_plain_caches(struct parser *p)
+{
+    enum { SMALL_TEXT = 16 << 10, SMALL_CACHE = 32 };
+    struct job *job = p->unit->job;
+    uint32_t size = p->unit->source.length < SMALL_TEXT ? SMALL_CACHE : 1 << MOST_CACHE_BITS;
+    p->register_cache = job_zalloc(job, size, sizeof *p->register_cache);
+    p->stem_cache = job_zalloc(job, size, sizeof *p->stem_cache);
+    p->mnemonic_cache = job_zalloc(job, size, sizeof *p->mnemonic_cache);
+    p->cache_mask = size - 1;
+}
+
+void close_plain_caches(struct parser *p)
+{
+    job_free(p->unit->job, p->register_cache);
+    job_free(p->unit->job, p->stem_cache);
+    job_free(p->unit->job, p->mnemonic_cache);
+}
+
 static bool is_letter(char character)
 {
     return (character | ' ') >= 'a' && (character | ' ') <= 'z';
@@ -47,7 +68,7 @@ const char *read_plain_name(struct parser *p, const char *at, struct name *name)
     if (length == CHUNK || digits - 1 >= 8 || (at[stem_length] == '0' && digits > 1))
         return read_any_name(p, at, name);
     chunk stem = first_bytes(bytes, stem_length);
-    struct cached_stem *cached = &p->stem_cache[cache_place(stem)];
+    struct cached_stem *cached = &p->stem_cache[cache_place(p, folded(stem))];
     if (!chunks_equal(chunk_at(cached->text), stem)) {
         memcpy(cached->text, &stem, CHUNK);
         cached->atom = plain_stem(p, at, stem_length);

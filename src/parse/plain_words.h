@@ -8,6 +8,8 @@
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
+enum { MOST_CACHE_BITS = 9 };
+
 /* These give 0 for text that the grammar reads otherwise, or that is over the limit on names. */
 uint32_t plain_stem(struct parser *p, const char *text, size_t length);
 uint32_t plain_mnemonic(struct parser *p, const char *text, size_t length);
@@ -53,10 +55,14 @@ static inline struct span span_between(const struct parser *p, const char *begin
     return (struct span){(uint32_t)(begin - p->text), (uint32_t)(end - p->text)};
 }
 
-static inline size_t cache_place(chunk text)
+static inline size_t cache_place(const struct parser *p, uint64_t word)
 {
-    uint64_t hash = word_at(&text) + 31 * word_at((const char *)&text + 8);
-    return hash * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ATOM_CACHE_BITS);
+    return word * UINT64_C(0x9E3779B97F4A7C15) >> (64 - MOST_CACHE_BITS) & p->cache_mask;
+}
+
+static inline uint64_t folded(chunk text)
+{
+    return word_at(&text) + 31 * word_at((const char *)&text + 8);
 }
 
 static inline bool is_follower(char character)
@@ -78,8 +84,7 @@ static ALWAYS_INLINE const char *read_register(struct parser *p, const char *at,
     if (*at != '%' || digits - 1 >= WORD || is_follower(*end) || (*index == '0' && digits > 1))
         return read_plain_name(p, at, name);
     uint64_t stem = word_at(at) << 8 * (WORD - stem_length);
-    struct cached_word *cached =
-        &p->register_cache[stem * UINT64_C(0x9E3779B97F4A7C15) >> (64 - REGISTER_CACHE_BITS)];
+    struct cached_word *cached = &p->register_cache[cache_place(p, stem)];
     if (cached->word != stem)
         *cached = (struct cached_word){stem, plain_stem(p, at, stem_length)};
     if (!cached->atom)
@@ -95,7 +100,7 @@ static ALWAYS_INLINE uint32_t mnemonic_atom(struct parser *p, const char *text, 
     size_t head_length = length < CHUNK ? length : CHUNK;
     chunk head = first_bytes(chunk_at(text), head_length);
     chunk tail = first_bytes(chunk_at(text + head_length), length - head_length);
-    struct cached_mnemonic *cached = &p->mnemonic_cache[cache_place(head + tail)];
+    struct cached_mnemonic *cached = &p->mnemonic_cache[cache_place(p, folded(head + tail))];
     if (!chunks_equal((chunk_at(cached->head) ^ head) | (chunk_at(cached->tail) ^ tail),
                       (chunk){0})) {
         memcpy(cached->head, &head, CHUNK);

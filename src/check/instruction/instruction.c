@@ -38,8 +38,10 @@ inline const struct signature *signatures_of(struct type_checker *checker, uint3
     return checker->resolutions.items[atom].signatures;
 }
 
-static inline bool operands_fit(const struct type_checker *checker, struct instruction *instruction,
-                                const struct signature *signature, struct misfit *misfit)
+static inline __attribute__((always_inline)) bool operands_fit(const struct type_checker *checker,
+                                                               struct instruction *instruction,
+                                                               const struct signature *signature,
+                                                               struct misfit *misfit)
 {
     if (signature->operand_count != instruction->operand_count || !signature->available)
         return false;
@@ -65,10 +67,9 @@ static bool writes_memory(const struct signature *signature)
 }
 
 /* The signature that fits if one overlooks what ptxas does, and what that is. */
-static const struct signature *fit_leniently(struct type_checker *checker,
-                                             struct instruction *instruction,
-                                             const struct signature *signature,
-                                             struct misfit *overlooked)
+static __attribute__((noinline)) const struct signature *
+fit_leniently(struct type_checker *checker, struct instruction *instruction,
+              const struct signature *signature, struct misfit *overlooked)
 {
     for (; signature; signature = signature->next) {
         struct misfit misfit;
