@@ -45,7 +45,7 @@ static struct cluster *allocate_cluster(struct worker *worker)
     const struct launch *launch = worker->launch;
     struct cluster *cluster = ARENA_NEW(&worker->arena, struct cluster);
     cluster->arena.job = cluster->mbarrier_index.job = cluster->release_index.job = &worker->job;
-    clocks_init(&cluster->clocks, &worker->job, &worker->arena, launch->blocks);
+    clocks_init(&cluster->clocks, &worker->job, &worker->lasting_clocks, launch->blocks);
     cluster->blocks = worker_alloc(worker, launch->cluster_blocks * sizeof *cluster->blocks);
     for (uint32_t rank = 0; rank < launch->cluster_blocks; rank++)
         allocate_block(worker, cluster, rank);

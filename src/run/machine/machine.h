@@ -224,6 +224,7 @@ struct worker {
     bool sanitizes;
     struct cluster *resident, *spare;
     struct frame **frame_pools; /* for each routine */
+    struct lasting_clocks lasting_clocks;
     struct reach_hint *hints;
     VECTOR(uint8_t *) slabs; /* of SLAB_BYTES each */
     size_t allocated, slab_left;

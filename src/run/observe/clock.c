@@ -15,6 +15,10 @@ struct clock {
     const struct clock *below[];
 };
 
+struct lasting_join {
+    const struct clock *a, *b, *joined;
+};
+
 /* Room for the largest node. */
 union draft {
     struct clock node;
@@ -44,9 +48,11 @@ static const struct clock *child(const struct clock *node, unsigned digit)
     return node && node->width ? node->below[digit] : NULL;
 }
 
-void clocks_init(struct clocks *clocks, struct job *job, struct arena *lasting, uint64_t blocks)
+void clocks_init(struct clocks *clocks, struct job *job, struct lasting_clocks *lasting,
+                 uint64_t blocks)
 {
     *clocks = (struct clocks){.young.job = job, .older.job = job, .lasting = lasting};
+    lasting->arena.job = lasting->join_index.job = job;
     while ((blocks - 1) >> clocks->block_levels * DIGIT_BITS)
         clocks->block_levels++;
 }
@@ -121,10 +127,12 @@ static const struct clock *settle(struct clocks *clocks, const struct clock *dra
     return copy_to(&clocks->young, draft);
 }
 
-static const struct clock *join(struct clocks *clocks, const struct clock *a, const struct clock *b)
+static const struct clock *join(struct clocks *clocks, const struct clock *a,
+                                const struct clock *b);
+
+static const struct clock *join_nodes(struct clocks *clocks, const struct clock *a,
+                                      const struct clock *b)
 {
-    if (!a || !b || a == b)
-        return a ? a : b;
     union draft draft;
     draft.node = (struct clock){a->bound > b->bound ? a->bound : b->bound,
                                 a->width > b->width ? a->width : b->width, false, NULL};
@@ -142,6 +150,26 @@ static const struct clock *join(struct clocks *clocks, const struct clock *a, co
         }
     }
     return settle(clocks, &draft.node, a, b);
+}
+
+/* Chains through different locations share no node, so block after block would join them whole. */
+static const struct clock *join(struct clocks *clocks, const struct clock *a, const struct clock *b)
+{
+    if (!a || !b || a == b)
+        return a ? a : b;
+    if (!a->is_lasting || !b->is_lasting || is_leaf(a) || is_leaf(b))
+        return join_nodes(clocks, a, b);
+    uint64_t key = (uintptr_t)a * UINT64_C(0x9e3779b97f4a7c15) ^ (uintptr_t)b;
+    struct lasting_clocks *lasting = clocks->lasting;
+    uint32_t index = map_get(&lasting->join_index, key);
+    const struct lasting_join *known = index ? &lasting->joins.items[index - 1] : NULL;
+    if (known && known->a == a && known->b == b)
+        return known->joined;
+    const struct clock *joined = clock_lasting(clocks, join_nodes(clocks, a, b));
+    *VECTOR_PUSH(lasting->arena.job, lasting->joins) = (struct lasting_join){a, b, joined};
+    *map_slot(&lasting->join_index, key) = lasting->joins.count;
+    lasting->new_bytes += 2 * sizeof(struct lasting_join);
+    return joined;
 }
 
 const struct clock *clock_join(struct clocks *clocks, const struct clock *a, const struct clock *b)
@@ -206,18 +234,17 @@ const struct clock *clock_fenced(struct clocks *clocks, const struct clock *cloc
     return graft(clocks, NULL, &fenced, 1, CHANNEL_COUNT, child(clock, CHANNEL_THREAD));
 }
 
-const struct clock *clock_lasting(struct clocks *clocks, const struct clock *clock,
-                                  size_t *lasting_bytes)
+const struct clock *clock_lasting(struct clocks *clocks, const struct clock *clock)
 {
     if (!clock || clock->is_lasting)
         return clock;
     if (clock->moved_to)
         return clock->moved_to;
-    struct clock *copy = copy_to(clocks->lasting, clock);
-    *lasting_bytes += sizeof *copy + payload_size(copy);
+    struct clock *copy = copy_to(&clocks->lasting->arena, clock);
+    clocks->lasting->new_bytes += sizeof *copy + payload_size(copy);
     copy->is_lasting = true;
     for (unsigned i = 0; !is_leaf(copy) && i < copy->width; i++)
-        copy->below[i] = clock_lasting(clocks, copy->below[i], lasting_bytes);
+        copy->below[i] = clock_lasting(clocks, copy->below[i]);
     return ((struct clock *)clock)->moved_to = copy;
 }
 

@@ -4,6 +4,8 @@
 #define PTXKIT_RUN_OBSERVE_CLOCK_H
 
 #include "base/arena.h"
+#include "base/map.h"
+#include "base/vector.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,17 +35,25 @@ struct moment {
 
 struct clock;
 
-/* Where one host thread makes clocks. Young ones die with their cluster; lasting ones may be read
- * by any host thread until the launch ends. */
+/* Those that one host thread has made, and that any may read until the launch ends. */
+struct lasting_clocks {
+    struct arena arena;
+    struct map join_index;
+    VECTOR(struct lasting_join) joins;
+    size_t new_bytes; /* since someone last cleared this */
+};
+
+/* Where one cluster makes clocks. Young ones die with it. */
 struct clocks {
     struct arena young, older; /* `older` is for collecting */
-    struct arena *lasting;
+    struct lasting_clocks *lasting;
     unsigned block_levels;
     size_t made;                   /* young nodes since the last collection */
     const struct clock *joined[3]; /* the last join: two operands and the result */
 };
 
-void clocks_init(struct clocks *clocks, struct job *job, struct arena *lasting, uint64_t blocks);
+void clocks_init(struct clocks *clocks, struct job *job, struct lasting_clocks *lasting,
+                 uint64_t blocks);
 
 bool clock_knows(const struct clocks *clocks, const struct clock *clock, struct moment moment);
 
@@ -65,9 +75,8 @@ const struct clock *clock_with_block(struct clocks *clocks, const struct clock *
 /* One that knows in CHANNEL_FENCED what this knows in CHANNEL_THREAD, and nothing else. */
 const struct clock *clock_fenced(struct clocks *clocks, const struct clock *clock);
 
-/* The same clock, lasting. `lasting_bytes` grows by what that took. */
-const struct clock *clock_lasting(struct clocks *clocks, const struct clock *clock,
-                                  size_t *lasting_bytes);
+/* The same clock, lasting. */
+const struct clock *clock_lasting(struct clocks *clocks, const struct clock *clock);
 
 /* Between these two, pass every young clock that is still needed to clock_keep. */
 void clocks_begin_collection(struct clocks *clocks);

@@ -41,6 +41,12 @@ static void make_room(struct worker *worker, struct release_table *table)
             *entry_for(table, old[i].address) = old[i];
 }
 
+/* Where a block is its own cluster, the two levels are one. */
+static bool is_distinct(const struct issue *issue, unsigned level)
+{
+    return level != LEVEL_CLUSTER || issue->worker->launch->cluster_blocks > 1;
+}
+
 static enum sync_level level_of(enum thread_scope scope)
 {
     return scope <= SCOPE_CTA ? LEVEL_BLOCK : scope == SCOPE_CLUSTER ? LEVEL_CLUSTER : LEVEL_GRID;
@@ -166,11 +172,11 @@ static void publish_far(const struct issue *issue, uint64_t address, const struc
     struct clocks *clocks = clocks_of(issue->warp);
     make_room(issue->worker, table);
     struct released *entry = entry_for(table, address);
-    size_t bytes = 0;
-    entry->clock = clock_lasting(clocks, clock_join(clocks, entry->clock, clock), &bytes);
+    entry->clock = clock_lasting(clocks, clock_join(clocks, entry->clock, clock));
     table->count += !entry->address;
     entry->address = address;
-    charge(issue->worker, bytes);
+    charge(issue->worker, clocks->lasting->new_bytes);
+    clocks->lasting->new_bytes = 0;
 }
 
 static const struct clock *published(const struct issue *issue, uint64_t address,
@@ -217,6 +223,8 @@ static void publish(const struct issue *issue, const struct reach *reach, uint32
 {
     const struct clock *clock = NULL;
     for (unsigned level = 0; level <= widest_level(issue, reach); level++) {
+        if (!is_distinct(issue, level))
+            continue;
         if (!clock || !is_releasing(issue->step->decoded->options.order))
             clock = released_by(issue, writers, (enum sync_level)level);
         for (uint32_t rest = clock ? writers : 0; rest; rest &= ~lanes_at_same_place(reach, rest)) {
@@ -242,8 +250,9 @@ void collect_releases(const struct issue *issue, const struct reach *reach, uint
         uint32_t same = lanes_at_same_place(reach, readers);
         uint64_t address = address_of(reach, first_lane(readers));
         for (unsigned level = 0; level <= widest && (level < LEVEL_GRID || has_far); level++)
-            receive(issue, same, (enum sync_level)level,
-                    published(issue, address, (enum sync_level)level));
+            if (is_distinct(issue, level))
+                receive(issue, same, (enum sync_level)level,
+                        published(issue, address, (enum sync_level)level));
         readers &= ~same;
     }
 }
