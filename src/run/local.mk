@@ -46,6 +46,7 @@ libcore_la_SOURCES += \
 	src/run/program/slots.c \
 	src/run/program/step.h \
 	src/run/program/terms.c \
+	src/run/program/uniform_simt.c src/run/program/uniform_simt.h \
 	src/run/program/variable.c \
 	src/run/run.h \
 	src/run/steps/access.c \

@@ -3,6 +3,7 @@
 #include "run/machine/worker.h"
 #include "run/observe/history.h"
 #include "run/observe/order.h"
+#include "run/program/uniform_simt.h"
 #include "run/steps/barrier.h"
 #include "run/steps/behaviours.h"
 #include "run/steps/mbarrier.h"
@@ -52,6 +53,12 @@ static struct cluster *allocate_cluster(struct worker *worker)
     return cluster;
 }
 
+static void keep_lanes_in_order(const struct issue *issue)
+{
+    if (issue->step->kind > STEP_COMPUTE_TEMP)
+        synchronize_lanes(issue->worker, issue->warp, issue->warp->alive);
+}
+
 static void start_warp(struct worker *worker, struct block *block, uint32_t index)
 {
     const struct launch *launch = worker->launch;
@@ -62,6 +69,8 @@ static void start_warp(struct worker *worker, struct block *block, uint32_t inde
     warp->block = block;
     warp->index = index;
     warp->lanes = warp->alive = threads >= WARP_SIZE ? ALL_LANES : lane_bit(threads) - 1;
+    if (worker->sanitizes && is_uniform_simt(launch->layout))
+        warp->watch = keep_lanes_in_order;
     park(warp, new_frame(worker, kernel, NULL, warp->lanes), kernel->steps, warp->lanes,
          STRAND_READY);
 }

@@ -1,5 +1,6 @@
 #include "run/program/lower.h"
 
+#include "run/program/uniform_simt.h"
 #include "run/steps/behaviours.h"
 #include "run/steps/values.h"
 
@@ -10,10 +11,23 @@ static bool converts_to_itself(const struct decoded *decoded)
            !window_of(decoded->signature->spaces[0]);
 }
 
+/* GCC writes an atomic load or store as a plain one with fences. */
+static void make_volatile(struct decoded *decoded)
+{
+    enum space space = decoded->signature->spaces[0];
+    if ((decoded->action == ACTION_load || decoded->action == ACTION_store) &&
+        decoded->options.order == ORDER_WEAK &&
+        (space == SPACE_NONE || space == SPACE_global || space == SPACE_shared)) {
+        decoded->options.order = ORDER_VOLATILE;
+        decoded->options.scope = SCOPE_SYS;
+    }
+}
+
 static void decode_all(struct lowering *lowering)
 {
     const struct function *function = lowering->function;
     struct arena *arena = &lowering->program->arena;
+    bool is_runtime = is_gcc_runtime(lowering->program, lowering->routine);
     lowering->instructions =
         ARENA_ARRAY(&lowering->scratch, struct lowered_instruction, function->statement_count);
     for (uint32_t i = 0; i < function->statement_count; i++) {
@@ -24,6 +38,8 @@ static void decode_all(struct lowering *lowering)
         decode(arena, &lowering->routine->unit->names, function, &statement->instruction, decoded);
         if (converts_to_itself(decoded))
             decoded->action = ACTION_move;
+        if (is_runtime)
+            make_volatile(decoded);
         struct behaviour behaviour = behaviour_of(decoded);
         lowering->instructions[lowering->instruction_count++] = (struct lowered_instruction){
             .decoded = decoded,

@@ -7,6 +7,7 @@
 #include "run/machine/registers.h"
 #include "run/machine/worker.h"
 #include "run/observe/order.h"
+#include "run/program/uniform_simt.h"
 #include "run/steps/behaviours.h"
 
 struct barrier_plan {
@@ -164,6 +165,7 @@ static void check_warps(const struct issue *issue, const struct named_barrier *b
     const struct barrier_plan *plan = plan_of(issue->step);
     if (barrier->first && barrier->first != issue->step && !plan->count && plan->is_aligned &&
         !plan_of(barrier->first)->count && plan_of(barrier->first)->is_aligned &&
+        !is_uniform_simt(issue->worker->launch->layout) &&
         (finding = found(issue, RULE_DIVERGENT_BARRIER, issue->lanes, barrier->first))) {
         say(finding,
             "warp %u of %s meets warp %u at barrier %u, but they run different instructions",
