@@ -44,3 +44,7 @@ src_driver_libcuda_la_SOURCES = \
 	src/driver/tensor_map.c \
 	src/driver/work.c \
 	src/driver/work.h
+
+TESTS += testsuite/scripts/driver.sh
+EXTRA_DIST += \
+	testsuite/driver/api.h testsuite/driver/client.c testsuite/driver/kernels.ptx
