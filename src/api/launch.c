@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+enum { DEFAULT_BLOCK = 32 };
+
 /* Rendering allocates in the unit's job too. */
 static void export_module_findings(ptxkit_result *result, ptxkit_module *module)
 {
@@ -219,6 +221,8 @@ static void launch(struct call *call)
                                      .parameters = pack_parameters(call, kernel),
                                      .repeats_findings = true,
                                      .listener = &call->listener};
+    if (!request.block.x && !kernel->required_block.x)
+        request.block = (struct extent){DEFAULT_BLOCK, 1, 1};
     struct launch_result outcome = launch_in_module(call->module, request);
     conclude(call, &outcome);
 }

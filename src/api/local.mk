@@ -53,6 +53,11 @@ TESTS += testsuite/unit/fix
 testsuite_unit_fix_SOURCES = testsuite/unit/fix.c $(UNIT_SOURCES)
 testsuite_unit_fix_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += testsuite/unit/library_launch
+TESTS += testsuite/unit/library_launch
+testsuite_unit_library_launch_SOURCES = testsuite/unit/library_launch.c $(UNIT_SOURCES)
+testsuite_unit_library_launch_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += testsuite/unit/library
 TESTS += testsuite/unit/library
 testsuite_unit_library_SOURCES = testsuite/unit/library.c $(UNIT_SOURCES)

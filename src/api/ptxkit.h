@@ -53,7 +53,7 @@ ptxkit_status ptxkit_result_status(const ptxkit_result *result);
 const char *ptxkit_result_log(const ptxkit_result *result);
 
 /* The formatted or normalized text, with a NUL after it; null unless the status is PTXKIT_OK,
- * and after a check or a load. After a launch that started, what the kernel printed. `length` may
+ * and after a check or a load. After a launch, whatever the kernel printed. `length` may
  * be null. */
 const char *ptxkit_result_output(const ptxkit_result *result, size_t *length);
 
@@ -93,7 +93,7 @@ const char *ptxkit_module_parameter(const ptxkit_module *module, const char *ker
 /* Sizes in x, y and z. Three zeros take the default, and any other zero is 1. */
 typedef struct ptxkit_shape {
     unsigned grid[3];    /* in blocks; by default one block or one cluster */
-    unsigned block[3];   /* by default .reqntid */
+    unsigned block[3];   /* by default .reqntid, or else 32 */
     unsigned cluster[3]; /* by default .reqnctapercluster */
     unsigned shared;     /* bytes of dynamic shared memory */
 } ptxkit_shape;
