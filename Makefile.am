@@ -45,6 +45,7 @@ include src/api/local.mk
 include src/driver/local.mk
 include src/cli/local.mk
 include src/lsp/local.mk
+include src/python/local.mk
 include testsuite/local.mk
 include testsuite/sem/local.mk
 include testsuite/tensor/local.mk
