@@ -5,6 +5,7 @@ usage: make bench-matmul KERNELS='PATH...'
 Each kernel takes (a, b, c, m, n, k) and Triton's two scratch pointers, all matrices row-major. A
 block of 128 threads computes 128 by 128 elements of c, at (%ctaid.x, %ctaid.y).
 """
+
 import pathlib
 import random
 import struct
@@ -51,7 +52,13 @@ def main(kernels: list[str]) -> None:
                 times.append(best(PTXKIT, "run", *flags, kernel, *launch).cpu)
                 verify(scratch / "c", a, b)
             plain, sanitized = times
-            row(pathlib.Path(kernel).stem, duration(plain), f"{plain / loop:.2f}", duration(sanitized), f"{sanitized / plain:.1f}")
+            row(
+                pathlib.Path(kernel).stem,
+                duration(plain),
+                f"{plain / loop:.2f}",
+                duration(sanitized),
+                f"{sanitized / plain:.1f}",
+            )
 
 
 if __name__ == "__main__":

@@ -164,8 +164,8 @@ static void sparse_products(void)
 static void block_scaled_products(void)
 {
     for (unsigned sparse = 0; sparse < 2; sparse++) {
-        struct problem problem = {16,     8, 32 << sparse, "e4m3", "e2m1", "f32",
-                                  sparse, 1, "ue8m0",      false};
+        struct problem problem = {16,     8, 32u << sparse, "e4m3", "e2m1", "f32",
+                                  sparse, 1, "ue8m0",       false};
         check_mma(".kind::mxf8f6f4.block_scale", problem);
         problem.a = "e2m1";
         problem.k *= 2;

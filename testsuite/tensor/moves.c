@@ -99,6 +99,7 @@ static void a_register_is_transposed(void)
 }
 
 /* A matrix of wmma in global memory. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables list them in this order */
 struct stored_matrix {
     char name;
     const char *type;

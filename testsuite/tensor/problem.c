@@ -29,7 +29,7 @@ unsigned width_of(const char *type)
 uint64_t code_of(const char *type, double value)
 {
     if (!strcmp(type, "ue8m0"))
-        return (uint64_t)(127 + ilogb(value));
+        return 127 + (uint64_t)ilogb(value);
     const struct format *format = format_of(type);
     if (!format->exponent_bits)
         return (uint64_t)(int64_t)value & ((UINT64_C(1) << format->width) - 1);

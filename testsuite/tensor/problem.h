@@ -5,6 +5,7 @@
 
 #include "testsuite/tensor/rig.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables list them in this order */
 struct problem {
     unsigned m, n, k;
     const char *a, *b, *d; /* types, without the dot */

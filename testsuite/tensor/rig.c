@@ -52,7 +52,7 @@ static void append_shared_copy(struct buffer *text, const struct rig *rig, bool 
 static const char *text_of(struct rig *rig)
 {
     struct buffer text = {.job = test_job()};
-    bool is_hopper = strcmp(rig->target, "sm_75") && strcmp(rig->target, "sm_80");
+    bool is_hopper = strcmp(rig->target, "sm_75") != 0 && strcmp(rig->target, "sm_80") != 0;
     const char *sync = is_hopper ? RIG_CLUSTER_SYNC : "bar.sync 0;\n";
     buffer_printf(
         &text,

@@ -113,7 +113,7 @@ static void every_type(void)
         problem.k *= 2;
         if (problem.k <= 64)
             check_wgmma(problem,
-                        (struct variant){.a.span = i % 2 ? 0 : 64, .b.span = 16 << i % 2 * 2});
+                        (struct variant){.a.span = i % 2 ? 0 : 64, .b.span = 16u << i % 2 * 2});
     }
     check_wgmma((struct problem){64, 32, 32, "f16", "f16", "f32", .is_sparse = true},
                 (struct variant){{64, .is_transposed = true}, .b = {32, .is_transposed = true}});

@@ -75,7 +75,7 @@ static bool reach_source(struct issue *issue, unsigned lane, uint32_t size, uint
 static void spoil(const struct transfer *transfer, uint64_t offset, uint64_t size)
 {
     struct range part = part_of(&transfer->shared, offset, size);
-    if (!size || !transfer->issue->worker->sanitizes)
+    if (!size || !part.set || !transfer->issue->worker->sanitizes)
         return;
     observe_range(&transfer->writing, &part, ACCESS_WRITE);
     memset(part.set, 0, size);

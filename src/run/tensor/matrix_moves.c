@@ -52,7 +52,7 @@ static struct addresses row_addresses(const struct issue *issue)
 {
     const struct move_plan *plan = issue->step->plan;
     struct issue naming = *issue;
-    naming.lanes &= ALL_LANES >> (WARP_SIZE - plan->count * CORE_ROWS);
+    naming.lanes &= (uint32_t)((UINT64_C(1) << plan->count * CORE_ROWS) - 1);
     struct addresses addresses = addresses_of(&naming, plan->address);
     addresses.size = addresses.align = CHUNK_BYTES;
     return addresses;

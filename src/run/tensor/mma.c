@@ -91,20 +91,25 @@ static void find_unset(struct unset_product *unset, const struct issue *issue,
     unsigned row_bands = product->m / CORE_ROWS, column_bands = product->n / CORE_ROWS;
     unsigned chunks = product->a == TYPE_f64 ? product->k / QUAD : b_chunks(product);
     uint8_t rows[MAX_ROW_BANDS] = {0}, columns[MAX_ROW_BANDS] = {0};
-    for (unsigned i = 0; i < row_bands * chunks / (product->sparsity ? 2 : 1); i++)
-        rows[i % row_bands] |= unset_rows(issue, plan->a.slots[i], ALL_LANES, &unset->origin);
-    for (unsigned i = 0; i < column_bands * chunks; i++)
-        columns[i / chunks] |= unset_rows(issue, plan->b.slots[i], ALL_LANES, &unset->origin);
+    for (unsigned band = 0; band < row_bands; band++)
+        for (unsigned chunk = 0; chunk < chunks / (product->sparsity ? 2 : 1); chunk++)
+            rows[band] |= unset_rows(issue, plan->a.slots[chunk * row_bands + band], ALL_LANES,
+                                     &unset->origin);
+    for (unsigned band = 0; band < column_bands; band++)
+        for (unsigned i = band * chunks; i < (band + 1) * chunks; i++)
+            columns[band] |= unset_rows(issue, plan->b.slots[i], ALL_LANES, &unset->origin);
     for (unsigned band = 0; product->scale_count && band < row_bands; band++) {
         rows[band] |= unset_scales(issue, ROLE_a_scales, 2 * fragments->a_scales.thread + band,
                                    &unset->origin);
         columns[0] |=
             unset_scales(issue, ROLE_b_scales, fragments->b_scales.thread, &unset->origin);
     }
-    for (unsigned i = 0; i < row_bands * column_bands; i++)
-        unset->cells[i] = crossed_cells(rows[i % row_bands], columns[i / row_bands]) |
-                          unset_cells(issue, plan->c.slots + i * registers_per_cells(product->c),
-                                      product->c, &unset->origin);
+    for (unsigned column = 0, i = 0; column < column_bands; column++)
+        for (unsigned row = 0; row < row_bands; row++, i++)
+            unset->cells[i] =
+                crossed_cells(rows[row], columns[column]) |
+                unset_cells(issue, plan->c.slots + i * registers_per_cells(product->c), product->c,
+                            &unset->origin);
 }
 
 /* Here one unset input spoils all four products. */

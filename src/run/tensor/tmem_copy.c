@@ -27,27 +27,27 @@ static void write_copied(uint32_t *cells, struct lanes *cores, const struct tmem
     }
 }
 
-static bool copy_in_block(struct issue *issue, struct matrix_read *read, struct block *block)
+static bool copy_in_block(struct issue *issue, struct matrix_read read, struct block *block)
 {
     const struct tmem_copy_shape *shape = issue->step->plan;
     struct lanes cores[2 * TMEM_LANES / CORE_ROWS], unset[COUNT_OF(cores)];
     struct tmem_area area;
     struct tmem_request request = {
         .owner = block,
-        .place = tmem_place_of((uint32_t)role_address(issue, ROLE_address, read->lane)),
+        .place = tmem_place_of((uint32_t)role_address(issue, ROLE_address, read.lane)),
         .lanes = TMEM_LANES,
         .columns = shape->chunks * QUAD,
         .access = ACCESS_WRITE,
-        .lane = read->lane,
-        .async = read->async,
+        .lane = read.lane,
+        .async = read.async,
     };
-    read->owner = block;
-    read->unset_bits = unset;
-    if (!read_shared_matrix(issue, read, cores, NULL) || !reach_tmem(issue, &request, &area))
+    read.owner = block;
+    read.unset_bits = unset;
+    if (!read_shared_matrix(issue, &read, cores, NULL) || !reach_tmem(issue, &request, &area))
         return false;
     write_copied(area.cells, cores, shape);
     if (area.set) {
-        invert_words(unset, read->matrix.bands * shape->chunks);
+        invert_words(unset, read.matrix.bands * shape->chunks);
         write_copied(area.set, unset, shape);
     }
     return true;
@@ -72,7 +72,7 @@ void perform_tmem_copy(struct issue *issue)
             read.async = &async;
         }
         unsigned count = working_blocks(issue, 1u << lane, blocks);
-        for (unsigned i = 0; i < count && copy_in_block(issue, &read, blocks[i]); i++)
+        for (unsigned i = 0; i < count && copy_in_block(issue, read, blocks[i]); i++)
             ;
     }
 }

@@ -20,8 +20,10 @@ union sums {
     row_vector row[CORE_ROWS];
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare `i` */
 #define EACH_CELL(i) INDEPENDENT for (unsigned i = 0; i < CORE_ROWS * CORE_ROWS; i++)
 #define EACH_ROW(i) _Pragma("GCC unroll 8") for (unsigned i = 0; i < CORE_ROWS; i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static float small_value(const struct product *product, enum type type, unsigned bits)
 {
@@ -143,6 +145,7 @@ static void list_band(struct listed_band *band, const struct product *product,
     for (unsigned stored = 0; stored < stored_count(product); stored++) {
         unsigned place = place_of(product, stored);
         for (unsigned row = 0; row < CORE_ROWS; row++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): widen_a filled them */
             band->value[stored][row] = planes[place / QUAD].value[QUAD * row + place % QUAD];
             band->b_place[stored][row] =
                 (uint8_t)(metadata ? place_of(product, k_of(product, metadata[row], stored))
