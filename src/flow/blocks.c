@@ -14,7 +14,7 @@ static bool never_returns(const struct symbol *callee)
 bool step_ends_block(const struct flow *flow, const struct step *step)
 {
     return has_effect(step->signature, EFFECT_branch) || has_effect(step->signature, EFFECT_stop) ||
-           (step->signature->opcode == OP_call && never_returns(step_callee(flow, step)));
+           (step->signature->action == ACTION_call && never_returns(step_callee(flow, step)));
 }
 
 const struct step *block_terminator(const struct flow *flow, uint32_t block)

@@ -95,23 +95,24 @@ static const struct operand *only_predicate(const struct instruction *instructio
 const struct operand *selecting_operand(const struct step *step, const struct use *use, bool *truth)
 {
     const struct operand *operands = step->instruction->operands;
-    enum opcode opcode = step->signature->opcode;
-    if (opcode == OP_wgmma && use->operand->access == ACCESS_UPDATE) {
+    enum action action = step->signature->action;
+    if (action == ACTION_wgmma && use->operand->access == ACCESS_UPDATE) {
         *truth = true;
         return only_predicate(step->instruction);
     }
-    bool is_logic = (opcode == OP_and || opcode == OP_or) && step->signature->types[0] == TYPE_pred;
-    if (opcode != OP_selp && opcode != OP_setp && !is_logic)
+    bool is_logic =
+        (action == ACTION_and || action == ACTION_or) && step->signature->types[0] == TYPE_pred;
+    if (action != ACTION_select && action != ACTION_setp && !is_logic)
         return NULL;
     bool is_first = use->operand == &operands[1];
     if (!is_first && use->operand != &operands[2])
         return NULL;
     if (is_logic) {
-        *truth = opcode == OP_and;
+        *truth = action == ACTION_and;
         return &operands[is_first ? 2 : 1];
     }
-    *truth = opcode == OP_selp ? is_first : has_modifier(step->signature, MOD_and);
-    return step->instruction->operand_count == 4 && !has_modifier(step->signature, MOD_xor)
+    *truth = action == ACTION_select ? is_first : step->signature->options.combiner == COMBINE_AND;
+    return step->instruction->operand_count == 4 && step->signature->options.combiner != COMBINE_XOR
                ? &operands[3]
                : NULL;
 }

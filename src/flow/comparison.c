@@ -1,35 +1,28 @@
 #include "flow/comparison.h"
 
-static const uint8_t outcomes_of[MOD_COUNT] = {
-    [MOD_eq] = EQUAL,
-    [MOD_ne] = LESS | GREATER,
-    [MOD_lt] = LESS,
-    [MOD_le] = LESS | EQUAL,
-    [MOD_gt] = GREATER,
-    [MOD_ge] = GREATER | EQUAL,
-    [MOD_lo] = LESS,
-    [MOD_ls] = LESS | EQUAL,
-    [MOD_hi] = GREATER,
-    [MOD_hs] = GREATER | EQUAL,
-    [MOD_equ] = UNORDERED | EQUAL,
-    [MOD_neu] = UNORDERED | LESS | GREATER,
-    [MOD_ltu] = UNORDERED | LESS,
-    [MOD_leu] = UNORDERED | LESS | EQUAL,
-    [MOD_gtu] = UNORDERED | GREATER,
-    [MOD_geu] = UNORDERED | GREATER | EQUAL,
-    [MOD_num] = LESS | EQUAL | GREATER,
-    [MOD_nan] = UNORDERED,
+static const uint8_t outcomes_of[] = {
+    [RELATION_EQ] = EQUAL,
+    [RELATION_NE] = LESS | GREATER,
+    [RELATION_LT] = LESS,
+    [RELATION_LE] = LESS | EQUAL,
+    [RELATION_GT] = GREATER,
+    [RELATION_GE] = GREATER | EQUAL,
+    [RELATION_EQU] = UNORDERED | EQUAL,
+    [RELATION_NEU] = UNORDERED | LESS | GREATER,
+    [RELATION_LTU] = UNORDERED | LESS,
+    [RELATION_LEU] = UNORDERED | LESS | EQUAL,
+    [RELATION_GTU] = UNORDERED | GREATER,
+    [RELATION_GEU] = UNORDERED | GREATER | EQUAL,
+    [RELATION_NUM] = LESS | EQUAL | GREATER,
+    [RELATION_NAN] = UNORDERED,
 };
 
 unsigned comparison_outcomes(const struct signature *signature)
 {
-    if (signature->opcode != OP_setp || signature->types[0] == TYPE_f16x2 ||
+    if (signature->action != ACTION_setp || signature->types[0] == TYPE_f16x2 ||
         signature->types[0] == TYPE_bf16x2)
         return 0;
-    for (unsigned i = 0; i < signature->modifier_count; i++)
-        if (outcomes_of[signature->modifiers[i]])
-            return outcomes_of[signature->modifiers[i]];
-    return 0;
+    return outcomes_of[signature->options.relation];
 }
 
 struct interval interval_complement(struct interval interval)

@@ -89,7 +89,7 @@ static bool writes_part(const struct scan *scan, const struct value *write)
     if (!write->operand)
         return false;
     if (scan->bindings[write->reg].kind == SYMBOL_VARIABLE)
-        return scan->flow->steps.items[write->step].signature->opcode != OP_call;
+        return scan->flow->steps.items[write->step].signature->action != ACTION_call;
     return scan->bindings[write->reg].vector && write->operand->kind == OPERAND_NAME &&
            write->operand->selector;
 }
@@ -183,7 +183,7 @@ static void scan_effects(struct scan *scan, const struct signature *signature)
         add_use(scan, scan->flow->carry, NULL);
     if (has_effect(signature, EFFECT_carry_out))
         add_write(scan, scan->flow->carry, NULL);
-    if (signature->opcode == OP_ret)
+    if (signature->action == ACTION_return)
         for (uint32_t i = 0; i < scan->result_count; i++)
             add_use(scan, scan->results[i], NULL);
     scan->flow->effects |= signature->effects;
@@ -201,7 +201,7 @@ static inline void scan_instruction(struct scan *scan, const struct instruction 
 
     if (instruction->guard)
         add_guard(scan, instruction->guard);
-    bool is_call = signature->opcode == OP_call;
+    bool is_call = signature->action == ACTION_call;
     if (is_call)
         scan_call(scan, instruction);
     else if (instruction->operand_count)

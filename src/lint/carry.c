@@ -8,7 +8,7 @@ static const struct step *spoiling_call(const struct flow *flow, uint32_t value)
 {
     struct reaching reaching = reaching_definitions(flow, value);
     for (uint32_t i = 0; i < reaching.count; i++)
-        if (flow->steps.items[reaching.steps[i]].signature->opcode == OP_call)
+        if (flow->steps.items[reaching.steps[i]].signature->action == ACTION_call)
             return &flow->steps.items[reaching.steps[i]];
     return NULL;
 }

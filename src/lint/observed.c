@@ -27,12 +27,12 @@ static bool may_store_empty_struct(const struct flow *flow, const struct step *s
 static bool is_observed(const struct flow *flow, const struct step *step, const struct use *use)
 {
     if (!use->operand)
-        return step->signature->opcode == OP_ret;
+        return step->signature->action == ACTION_return;
     if (use->operand == step->instruction->guard || use->operand->kind == OPERAND_ADDRESS)
         return true;
-    if (step->signature->opcode == OP_st)
+    if (step->signature->action == ACTION_store)
         return !step->write_count && !may_store_empty_struct(flow, step);
-    if (step->signature->opcode == OP_call)
+    if (step->signature->action == ACTION_call)
         return use->operand == callee_operand(step->instruction);
     return !step->write_count || writes_memory(step->signature);
 }
@@ -161,7 +161,7 @@ static bool pursue_use(struct pursuit *pursuit, const struct step *step, const s
     if (use != pursuit->use)
         clues = use_clues(pursuit->flow, pursuit->search->guarded_blocks, step, use,
                           pursuit->flow->values.items[use->value].block, room, clues);
-    if (is_observed(pursuit->flow, step, use) || step->signature->opcode == OP_call) {
+    if (is_observed(pursuit->flow, step, use) || step->signature->action == ACTION_call) {
         if (!is_unset_given(pursuit, clues))
             return false;
         pursuit->observer = step;

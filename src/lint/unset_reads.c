@@ -27,7 +27,7 @@ static bool may_ignore_accumulator(const struct flow *flow, const struct step *s
 {
     bool truth = false;
     const struct operand *scale =
-        step->signature->opcode == OP_wgmma ? selecting_operand(step, use, &truth) : NULL;
+        step->signature->action == ACTION_wgmma ? selecting_operand(step, use, &truth) : NULL;
     if (!scale)
         return false;
     struct clue ignored = operand_clue(flow, step, scale, false, NULL);
@@ -169,7 +169,7 @@ static bool wants_partial_findings(const struct linter *linter, const struct use
 static bool runs_off_after_call(const struct flow *flow, const struct step *step)
 {
     return !step->instruction->mnemonic && step != flow->steps.items &&
-           step[-1].block == step->block && step[-1].signature->opcode == OP_call;
+           step[-1].block == step->block && step[-1].signature->action == ACTION_call;
 }
 
 /* Gives the rule that the use breaks, or RULE_COUNT. */

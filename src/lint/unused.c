@@ -7,7 +7,7 @@ static bool has_side_effect(const struct signature *signature)
 {
     return writes_memory(signature) ||
            signature->effects & ~(1U << EFFECT_varying | 1U << EFFECT_carry_in) ||
-           has_modifier(signature, MOD_volatile);
+           signature->options.order == ORDER_VOLATILE;
 }
 
 static void report_unused(struct linter *linter, const struct value *write)

@@ -1,4 +1,4 @@
-# A large kernel gets the quick search for addresses by default, and the thorough one with -Wall.
+# A large kernel is searched as deeply as a small one, and as deeply by default as with -Wall.
 {
     printf '.version 8.0\n.target sm_80\n.address_size 64\n.entry k()\n{\n'
     printf '.reg .b64 %%a;\n.reg .pred %%p;\n.shared .align 4 .b8 tile[16];\n'
