@@ -99,12 +99,12 @@ static const char *prepare(struct lowering *lowering, const struct behaviour *be
 /* mov of a special register or an address: the step that makes the value can put it in place. */
 static bool fold_move(struct lowering *lowering, const struct step *step)
 {
-    struct step *last =
-        lowering->steps.count ? &lowering->steps.items[lowering->steps.count - 1] : NULL;
+    if (!lowering->steps.count)
+        return false;
+    struct step *last = &lowering->steps.items[lowering->steps.count - 1];
     const struct decoded *decoded = step->decoded;
     if (decoded->action != ACTION_move || step->input_count != 1 || step->output_count != 1 ||
-        decoded->inputs->is_inverted || !last || last->decoded != decoded ||
-        last->out[0] != step->in[0])
+        decoded->inputs->is_inverted || last->decoded != decoded || last->out[0] != step->in[0])
         return false;
     last->out[0] = step->out[0];
     return true;

@@ -114,5 +114,6 @@ void call_builtin(struct issue *issue, const struct routine *callee)
         refuse(issue, arena_printf(&issue->worker->arena, "the system's '%s' takes %u arguments",
                                    callee->name, builtins[callee->builtin].arguments));
     EACH_LANE_OF (lane, issue->lanes)
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only a builtin comes here */
         builtins[callee->builtin].call(issue, lane);
 }
