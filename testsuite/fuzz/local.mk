@@ -53,9 +53,13 @@ sanitized/thread/ptxkit: $(THREAD_COMMAND_OBJECTS) $(THREAD_OBJECTS)
 sanitized/thread/host: sanitized/thread/testsuite/failure/host.o $(THREAD_OBJECTS)
 	$(AM_V_CCLD)$(SANITIZER_CC) -fsanitize=thread -o $@ $^ -lm
 
+sanitized/thread/relay: sanitized/thread/testsuite/unit/relay.o \
+		sanitized/thread/testsuite/unit/harness.o $(THREAD_OBJECTS)
+	$(AM_V_CCLD)$(SANITIZER_CC) -fsanitize=thread -o $@ $^ $(CUNIT_LIBS) -lm
+
 -include $(THREAD_OBJECTS:.o=.d) $(THREAD_COMMAND_OBJECTS:.o=.d)
 
 .PHONY: races
-races: sanitized/thread/ptxkit sanitized/thread/host
+races: sanitized/thread/ptxkit sanitized/thread/host sanitized/thread/relay
 	top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)/sanitized/thread' \
 		$(SHELL) $(srcdir)/testsuite/scripts/races.sh

@@ -9,6 +9,7 @@ for file in inputs/*; do mv "$file" "$file.ptx"; done
 find "$top_srcdir/testsuite" "$examples" -name '*.cu' -exec cp -f {} inputs \;
 
 exits 0 "$top_builddir/host" inputs/*
+exits 0 "$top_builddir/relay"
 for command in "check -Wall" "check --format json" "check --format sarif" "fmt --diff" "normalize --check"; do
     exits 1 ptxkit $command -j1 inputs
     cat out err > alone
