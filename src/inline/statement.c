@@ -35,12 +35,13 @@ void add_asm_statement(struct host_file *file, struct asm_statement *statement,
     struct job *job = file->unit->job;
     enum assembly assembly = ASSEMBLY_FOREIGN;
     bool is_foreign = false;
-    for (struct asm_statement *each = statement; each; each = each->alternative) {
+    struct asm_statement *each = statement;
+    do {
         buffer_string(&each->template.bytes);
         enum assembly own = recognize_assembly(each);
         assembly = own > assembly ? own : assembly;
         is_foreign |= own == ASSEMBLY_FOREIGN;
-    }
+    } while ((each = each->alternative));
     if (assembly == ASSEMBLY_PTX && !reason && !is_foreign) {
         *VECTOR_PUSH(job, file->statements) = statement;
         return;
