@@ -136,7 +136,7 @@ static const struct {
      {"format", KEY_FORMAT, "FORMAT", 0, "text (default), json, sarif or github", 0}},
     {OPTIONS_EXCLUDE,
      {"exclude", KEY_EXCLUDE, "GLOB", 0, "Pass over the files and directories that match", 0}},
-    {OPTIONS_JOBS, {"jobs", 'j', "N", 0, "Work on N files at once (default: one a core)", 0}},
+    {OPTIONS_JOBS, {"jobs", 'j', "N", 0, "Use up to N threads (default: one a core)", 0}},
 };
 
 /* Hands both children the options, and keeps the operands. */

@@ -18,6 +18,7 @@ PTXAS = os.environ.get("PTXAS", "ptxas")
 PEER = "ptxas, parse only"
 OURS = {
     "check": [PTXKIT, "check"],
+    "check -j1": [PTXKIT, "check", "-j1"],
     "check -w": [PTXKIT, "check", "-w"],
     "fmt": [PTXKIT, "fmt"],
     "normalize": [PTXKIT, "normalize"],
@@ -83,9 +84,9 @@ def growth(title, shape, commands, scratch):
             f"{after.peak_mb:.0f} MB", f"{after.peak_mb / before.peak_mb:.1f}")
 
 
-def threads(directory, paths):
-    table(f"check on the directory: {len(paths)} files, {megabytes(paths):.0f} MB", "", "Wall time", "Times faster")
-    walls = {jobs: best(PTXKIT, "check", jobs, directory, key=lambda run: run.wall).wall for jobs in ("-j1", "-j2")}
+def threads(title, path):
+    table(f"check on {title}", "", "Wall time", "Times faster")
+    walls = {jobs: best(PTXKIT, "check", jobs, path, key=lambda run: run.wall).wall for jobs in ("-j1", "-j2")}
     for jobs, wall in walls.items():
         row(jobs, duration(wall), f"{walls['-j1'] / wall:.2f}")
 
@@ -116,7 +117,8 @@ def main(directory):
         lints = {"check -w": OURS["check -w"], "check": OURS["check"], "check -Wall": [PTXKIT, "check", "-Wall"]}
         growth("One function of 100,000 blocks and 1,000,000 registers", "blocks-and-registers", lints,
                pathlib.Path(name))
-    threads(directory, paths)
+    threads(f"the largest file, {megabytes(paths[:1]):.0f} MB", paths[0])
+    threads(f"the directory: {len(paths)} files, {megabytes(paths):.0f} MB", directory)
 
 
 if __name__ == "__main__":
