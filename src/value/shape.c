@@ -51,6 +51,7 @@ struct shape find_shape(const struct flow *flow, const struct names *names)
             continue;
         const struct symbol *special = function->bindings[i].symbol;
         tid = special->special == SPECIAL_tid ? i : tid;
+        shape.reads_size |= special->special == SPECIAL_ntid;
         shape.reads_index |= special->special == SPECIAL_tid || special->special == SPECIAL_laneid;
     }
     for (const struct directive *at = function->prototype.directives; at; at = at->next) {

@@ -14,6 +14,7 @@ struct shape {
     uint32_t extents[3], threads;
     uint32_t limit; /* the most threads that a launch may have; 0 if nothing says */
     enum shape_source source;
+    bool reads_size;  /* %ntid, so it is meant for blocks of many sizes */
     bool reads_index; /* the function tells threads apart */
 };
 

@@ -21,6 +21,18 @@ static bool reads_clock(const struct flow *flow, const struct step *step)
            (binding->kind == SYMBOL_SPECIAL || binding->symbol->origin == ORIGIN_MODULE);
 }
 
+/* Compilers leave loops that only a grid or a block of no size could go round. */
+static bool is_launch_size(const struct flow *flow, uint32_t value)
+{
+    const struct step *step = value_step(flow, value);
+    if (!step || step->signature->action != ACTION_move)
+        return false;
+    const struct binding *source =
+        &flow->function->bindings[step->instruction->operands[1].binding];
+    return source->kind == SYMBOL_SPECIAL &&
+           (source->symbol->special == SPECIAL_nctaid || source->symbol->special == SPECIAL_ntid);
+}
+
 static bool is_unchanging(struct examination *examination, uint32_t number)
 {
     const struct flow *flow = examination->flow;
@@ -31,6 +43,9 @@ static bool is_unchanging(struct examination *examination, uint32_t number)
     const struct step *step = value_step(flow, number);
     if (!step || !is_lane_action(step->signature->action) || reads_clock(flow, step) ||
         !examination->left)
+        return false;
+    if (step->signature->action == ACTION_setp && step_use_count(step) == 1 &&
+        is_launch_size(flow, step_uses(flow, step)->value))
         return false;
     examination->left--;
     for (uint32_t i = 0; i < step_use_count(step); i++)

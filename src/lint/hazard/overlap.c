@@ -137,6 +137,20 @@ static uint32_t first_misfit(struct linter *linter, const struct site *site)
     return limit;
 }
 
+/* Stores one after the other, a stride apart, are those of a block of that many threads. */
+static uint32_t stride_between(const struct site *before, const struct site *site)
+{
+    const struct table *table = site->address->known.table;
+    if (!before || !table || table != before->address->known.table || !site->size ||
+        table->gap != site->size || !are_comparable(before->address, site->address) ||
+        before->visit->who.epoch != site->visit->who.epoch)
+        return MAX_THREADS;
+    uint64_t stride =
+        ((uint64_t)site->address->known.offset - (uint64_t)before->address->known.offset) /
+        site->size;
+    return stride >= WARP_SIZE && stride < MAX_THREADS ? (uint32_t)stride : MAX_THREADS;
+}
+
 static void *find_thread_limit(struct linter *linter)
 {
     uint32_t *limit = ARENA_NEW(&linter->flow->arena, uint32_t);
@@ -146,7 +160,14 @@ static void *find_thread_limit(struct linter *linter)
                        trace->has_action[ACTION_warp_sync] &&
                        !(linter->flow->effects >> EFFECT_barrier & 1);
     *limit = is_one_warp ? WARP_SIZE : MAX_THREADS;
+    const struct site *store = NULL;
     EACH_SITE (site, function_sites(linter)) {
+        if (trace->shape.source == SHAPE_GUESSED && site_is_shared(site) &&
+            site->access == ACCESS_WRITE) {
+            uint32_t stride = stride_between(store, site);
+            *limit = stride < *limit ? stride : *limit;
+            store = site;
+        }
         uint32_t misfit =
             premise_variance(site->visit->who.premise) ? *limit : first_misfit(linter, site);
         *limit = misfit < *limit ? misfit : *limit;
@@ -154,7 +175,8 @@ static void *find_thread_limit(struct linter *linter)
     return limit;
 }
 
-/* Dynamic shared memory has no size to judge by, so it takes a guard to show a second warp. */
+/* Dynamic shared memory has no size to judge by, so it takes a guard or %ntid to show a second
+ * warp. */
 static uint32_t sure_threads(struct linter *linter, const struct site *first,
                              const struct site *second)
 {
@@ -165,7 +187,8 @@ static uint32_t sure_threads(struct linter *linter, const struct site *first,
                   first->visit->who.depends_on_size || second->visit->who.depends_on_size;
     if (scales && limit < trace->shape.threads)
         return 0;
-    if (!scales && trace->shape.source == SHAPE_GUESSED && (!variable || !variable->size)) {
+    if (!scales && !trace->shape.reads_size && trace->shape.source == SHAPE_GUESSED &&
+        (!variable || !variable->size)) {
         uint32_t last = first->threads->last < second->threads->last ? first->threads->last
                                                                      : second->threads->last;
         uint32_t shown = last + 1 < trace->shape.threads ? 2 * (last + 1) : WARP_SIZE;

@@ -134,7 +134,7 @@ static bool are_of_one_call(const struct site *first, const struct site *second)
            !second->is_from_arguments;
 }
 
-/* Compilers hoist a load that one thread needs to where all run it. */
+/* Compilers hoist and widen a load that one thread needs, to where all run it. */
 static bool may_be_hoisted(struct flow *flow, const struct site *site)
 {
     const struct step *load = site->visit->step;
@@ -162,8 +162,8 @@ static bool check_pair(struct linter *linter, const struct site *first, const st
     if (!(first->address->term == second->address->term
               ? find_sure_overlap(linter, first, second, pairing, &overlap)
               : either_range_overlaps(linter, first, second, pairing, &overlap)) ||
-        may_be_hoisted(linter->flow, first) || collides_under_bound(linter, first) ||
-        collides_under_bound(linter, second) ||
+        (first->size > second->size && may_be_hoisted(linter->flow, first)) ||
+        collides_under_bound(linter, first) || collides_under_bound(linter, second) ||
         may_store_the_same(linter, first, second, &overlap) ||
         reads_own_copy(first, second, overlap.second))
         return false;
