@@ -54,7 +54,7 @@ struct best {
 static void consider(struct driver *driver, struct attempt attempt, struct best *best)
 {
     uint32_t errors = try(driver, attempt);
-    best->is_at_hand = errors < best->errors;
+    best->is_at_hand = !best->attempt.reading || errors < best->errors;
     if (!best->is_at_hand)
         return;
     attempt.choices =
@@ -81,7 +81,7 @@ static void settle(struct driver *driver, struct attempt attempt, struct best *b
  * fewest errors, and gives true if that has none. */
 static bool find_best(struct driver *driver, const struct asm_statement *statement)
 {
-    struct best best = {.errors = UINT32_MAX};
+    struct best best = {.errors = UINT32_MAX, .is_at_hand = true};
     struct attempt attempt = {.arch = next_arch(driver->options, NULL)};
     do {
         for (attempt.reading = statement; attempt.reading && best.errors;

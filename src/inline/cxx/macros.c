@@ -92,7 +92,7 @@ static bool find_argument(struct run *run, const struct call *call, const struct
 {
     struct lexeme_range parameters = call->definition->parameters;
     const struct lexeme *own = parameters.begin;
-    if (word->kind != LEXEME_WORD)
+    if (!own || word->kind != LEXEME_WORD)
         return false;
     uint32_t commas = 0;
     for (; own != parameters.end && !is_spelt_alike(own, word); own++) {
