@@ -159,7 +159,7 @@ void deliver_signal(struct issue *issue, struct mbarrier *mbarrier, unsigned lan
 void drop_signals(const struct issue *issue, struct mbarrier *mbarrier, bool is_exit)
 {
     struct cluster *cluster = issue->warp->block->cluster;
-    for (struct signal **link = &cluster->signals; mbarrier->queued;) {
+    for (struct signal **link = &cluster->signals; *link && mbarrier->queued;) {
         if ((*link)->mbarrier != mbarrier) {
             link = &(*link)->next;
             continue;

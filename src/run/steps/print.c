@@ -146,11 +146,11 @@ bool format_text(struct issue *issue, unsigned lane, const char *format, uint64_
     struct printer printer = {issue, lane, arguments, 0, text};
     while (*format) {
         const char *start = format++;
-        struct conversion conversion;
+        struct conversion conversion = {0};
+        if (*start == '%' && !parse_conversion(&printer, &format, &conversion))
+            return false;
         if (*start != '%')
             buffer_putc(text, *start);
-        else if (!parse_conversion(&printer, &format, &conversion))
-            return false;
         else if (conversion.letter == '%')
             buffer_putc(text, '%');
         else if (!conversion.letter || !strchr("diouxXcspaAeEfFgG", conversion.letter))

@@ -5,7 +5,7 @@
 
 static float *filled(size_t count, float value)
 {
-    float *numbers = malloc(count * sizeof *numbers);
+    float *numbers = calloc(count, sizeof *numbers);
     if (!numbers)
         exit(2);
     for (size_t i = 0; i < count; i++)
