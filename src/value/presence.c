@@ -59,7 +59,8 @@ static void deny(struct walk *walk, struct presence *who, const struct quantity 
                                     .can_hold_in_all = open == who->threads,
                                     .is_plain = true};
         condition_absorb(&denial, guard->conditions, NULL);
-        if (open != who->threads && guard->known.table->variance > denial.variance) {
+        if (open != who->threads && guard->known.table &&
+            guard->known.table->variance > denial.variance) {
             denial.variance = guard->known.table->variance;
             denial.source = guard->source;
         }

@@ -139,8 +139,10 @@ static inline unsigned value_bits(const struct flow *flow, uint32_t value)
     return reg == flow->carry ? 32 : type_bits(flow->function->bindings[reg].type);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): this declares `phi` */
 #define EACH_PHI(phi, walk, block)                                                                 \
     for (uint32_t phi = (walk)->slice.first_phi[block]; phi;                                       \
          phi = (walk)->slice.next_phi[phi - (walk)->flow->first_phi])
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
