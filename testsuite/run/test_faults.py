@@ -246,6 +246,8 @@ class Synchronisation(KernelTest):
             options = ["--cluster=2", f"--schedule={schedule}"]
             self.finds("exited-peer", body, grid=2, options=options)
             self.clean(body + meet, grid=2, options=options)
+        early = ".shared .u32 s; mapa.shared::cluster.u32 %r0, s, 1; st.shared::cluster.u32 [%r0], 1;"
+        self.finds("exited-peer", early + meet, "not have started", grid=2, options=["--cluster=2"])
 
 
 class Limits(KernelTest):

@@ -28,11 +28,24 @@ void check_peer_is_alive(const struct issue *issue, const struct block *owner, u
     advise_barrier(finding);
 }
 
+/* Only the cluster's barrier tells a block that its peers have started. */
+static void check_peer_has_started(const struct issue *issue, const struct block *owner,
+                                   uint32_t lanes)
+{
+    struct finding *finding =
+        issue->warp->block->waited_phases ? NULL : found(issue, RULE_EXITED_PEER, lanes, NULL);
+    if (finding)
+        say(finding, "%s uses the shared memory of %s, which may not have started yet",
+            lane_text(issue, first_lane(lanes)), block_text(issue->worker, owner->id));
+    advise(finding, "let the blocks meet at barrier.cluster.arrive and .wait first");
+}
+
 void observe_remote_use(const struct issue *issue, struct block *owner, uint32_t lanes)
 {
     const struct launch *launch = issue->worker->launch;
     const struct warp *warp = issue->warp;
     check_peer_is_alive(issue, owner, lanes);
+    check_peer_has_started(issue, owner, lanes);
     if (!owner->remote_uses)
         owner->remote_uses = cluster_alloc(issue, launch->cluster_blocks * launch->warps *
                                                       sizeof(struct remote_use));
