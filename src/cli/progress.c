@@ -30,5 +30,6 @@ void draw_progress(struct progress *progress, size_t done, size_t count, const c
 
 struct progress new_progress(bool is_wanted)
 {
-    return (struct progress){is_wanted && is_interactive(stderr), false, milliseconds() + FIRST_PROGRESS_MS};
+    return (struct progress){is_wanted && is_interactive(stderr), false,
+                             milliseconds() + FIRST_PROGRESS_MS};
 }

@@ -24,6 +24,6 @@ CUresult capture_work(struct capture_point *point, const struct work *work);
 CUresult join_capture(struct stream *stream, const struct capture_point *other);
 
 /* event.c */
-CUresult record_event(handle event, handle stream);
+CUresult record_event(handle self, handle where);
 
 #endif

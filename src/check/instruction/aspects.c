@@ -63,7 +63,8 @@ bool matters(const struct inquiry *inquiry, unsigned index)
     if (aspect == ASPECT_NONE)
         return !is_type(word) && !is_hint(word);
     struct mnemonic rest = mnemonic_without(inquiry->mnemonic, index);
-    const struct signature *signature = signature_taking(inquiry->checker, &rest, inquiry->instruction);
+    const struct signature *signature =
+        signature_taking(inquiry->checker, &rest, inquiry->instruction);
     /* Arithmetic on registers has no memory to order. */
     return !signature || aspect == ASPECT_RESULT || aspect == ASPECT_ROUNDING ||
            signature->action == ACTION_unsupported || signature->action >= ACTION_shuffle;

@@ -266,7 +266,9 @@ static void complain_about_extra_word(struct inquiry *inquiry, unsigned index)
     else if (rival == word)
         suggest(inquiry, diagnostic, rest, is_mere_repeat(inquiry, word) ? FIX_CERTAIN : FIX_GUESS);
     else if (rival && !is_type(word))
-        add_help(unit, diagnostic, "keep the one that is meant; with the other modifiers only %s is legal", modifier_name(rival));
+        add_help(unit, diagnostic,
+                 "keep the one that is meant; with the other modifiers only %s is legal",
+                 modifier_name(rival));
     else if (!rival && advise_other_type(inquiry, diagnostic, index))
         return;
     else if (matters(inquiry, index))

@@ -39,7 +39,8 @@ static bool parse_integer(const char *text, enum type type, uint8_t *bytes)
                                                                   : top - 1 + top;
     if (errno || *end || !isdigit((unsigned char)*digits) || magnitude > most)
         return false;
-    uint64_t bits[2] = {is_negative ? -magnitude : magnitude, is_negative && magnitude ? UINT64_MAX : 0};
+    uint64_t bits[2] = {is_negative ? -magnitude : magnitude,
+                        is_negative && magnitude ? UINT64_MAX : 0};
     memcpy(bytes, bits, sizeof bits);
     return true;
 }
@@ -79,7 +80,8 @@ static void parse_bytes(struct task *task, struct launch_argument *argument, con
     argument->size = (uint32_t)(length / 2);
     argument->bytes = job_alloc(task->job, length / 2);
     for (size_t i = 0; i < length / 2; i++)
-        argument->bytes[i] = (uint8_t)strtoul((char[]){digits[2 * i], digits[2 * i + 1], 0}, NULL, 16);
+        argument->bytes[i] =
+            (uint8_t)strtoul((char[]){digits[2 * i], digits[2 * i + 1], 0}, NULL, 16);
 }
 
 static void parse_shape(struct task *task, struct launch_argument *argument, const char **text)
@@ -107,7 +109,8 @@ static const char *take_setting(char *text, const char *name)
 
 static void parse_map(struct task *task, struct launch_argument *argument, char *text)
 {
-    static const char *const widths[] = {[SWIZZLE_NONE] = "0", [SWIZZLE_32] = "32", [SWIZZLE_64] = "64", [SWIZZLE_128] = "128"};
+    static const char *const widths[] = {
+        [SWIZZLE_NONE] = "0", [SWIZZLE_32] = "32", [SWIZZLE_64] = "64", [SWIZZLE_128] = "128"};
     const char *swizzle = take_setting(text, "swizzle="), *box = take_setting(text, "box=");
     if (!swizzle)
         swizzle = take_setting(text, "swizzle=");
@@ -115,7 +118,9 @@ static void parse_map(struct task *task, struct launch_argument *argument, char 
     if (!argument->is_map)
         return;
     if (!box || parse_numbers(&box, 'x', argument->box, MAX_RANK) != argument->rank || *box)
-        reject(task, argument, "a tensor map has up to 5 dimensions, and a box= with a size for each, as in box=128x64");
+        reject(task, argument,
+               "a tensor map has up to 5 dimensions, and a box= with a size for each, as in "
+               "box=128x64");
     while (swizzle && strcmp(swizzle, widths[argument->swizzle]) != 0)
         if (++argument->swizzle == COUNT_OF(widths))
             reject(task, argument, "the swizzle is 0, 32, 64 or 128");
@@ -139,14 +144,16 @@ static void parse_fill(struct task *task, struct launch_argument *argument, cons
         parse_number(task, argument, text);
 }
 
-static enum type parse_type(struct task *task, const struct launch_argument *argument, size_t length)
+static enum type parse_type(struct task *task, const struct launch_argument *argument,
+                            size_t length)
 {
     char name[sizeof type_table->name];
     snprintf(name, sizeof name, ".%.*s", (int)length, argument->text + (*argument->text == '.'));
     name[length < sizeof name - 1 ? length + (*argument->text != '.') : 0] = 0;
     enum type type = type_find(name, strlen(name));
     if (!type || type_bits(type) % 8 || type_bits(type) > 128 || type_class(type) == CLASS_OPAQUE)
-        reject(task, argument, "expected a type of whole bytes, as in u32=7 or f32[256]=iota, or bytes=HEX");
+        reject(task, argument,
+               "expected a type of whole bytes, as in u32=7 or f32[256]=iota, or bytes=HEX");
     return type;
 }
 

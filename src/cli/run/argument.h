@@ -12,10 +12,10 @@ enum fill { FILL_NOTHING, FILL_NUMBER, FILL_IOTA, FILL_RANDOM, FILL_FILE };
 
 struct launch_argument {
     const char *text;
-    enum type type;  /* TYPE_NONE for bytes= */
-    uint8_t *bytes;  /* of the parameter */
+    enum type type; /* TYPE_NONE for bytes= */
+    uint8_t *bytes; /* of the parameter */
     uint32_t size;
-    uint32_t rank;   /* 0 unless there is a buffer */
+    uint32_t rank; /* 0 unless there is a buffer */
     uint64_t shape[MAX_DIMENSIONS], count;
     enum fill fill;
     uint8_t number[16];

@@ -31,8 +31,10 @@ static void fill_by_rule(const struct launch_argument *argument, uint32_t index)
         uint64_t bits[2] = {0};
         for (unsigned part = 0; part < packing.count; part++) {
             uint64_t whole = argument->fill == FILL_IOTA ? counted++ : next_random(&state);
-            double value = argument->fill == FILL_IOTA ? (double)whole : (double)(int64_t)whole * 0x1p-63;
-            bits[0] |= ((is_float ? bits_of(packing.element, value) : whole) & part_mask) << part * packing.stride;
+            double value =
+                argument->fill == FILL_IOTA ? (double)whole : (double)(int64_t)whole * 0x1p-63;
+            bits[0] |= ((is_float ? bits_of(packing.element, value) : whole) & part_mask)
+                       << part * packing.stride;
         }
         memcpy(argument->buffer->bytes + i * size, bits, size);
     }
@@ -64,8 +66,10 @@ static void fill_from_file(struct task *task, const struct launch_argument *argu
     FILE *file = fopen(argument->path, "rbe");
     if (!file)
         task_fail(task, NULL);
-    const char *complaint = is_npy(argument->path) ? read_npy_header(task->job, file, argument) : NULL;
-    size_t size = argument->buffer->size, count = complaint ? 0 : fread(argument->buffer->bytes, 1, size, file);
+    const char *complaint =
+        is_npy(argument->path) ? read_npy_header(task->job, file, argument) : NULL;
+    size_t size = argument->buffer->size,
+           count = complaint ? 0 : fread(argument->buffer->bytes, 1, size, file);
     bool has_more = count == size && getc(file) != EOF;
     int error = ferror(file) ? errno : 0;
     fclose(file);
@@ -95,10 +99,12 @@ static void make_map(struct task *task, const struct launch_argument *argument)
         map.step[i] = 1;
         stride *= map.size[i];
     }
-    const char *why = element_bytes(argument) > sizeof(uint64_t) ? "its elements are too wide"
-                                                                 : encode_tensor_map(&map, argument->bytes);
+    const char *why = element_bytes(argument) > sizeof(uint64_t)
+                          ? "its elements are too wide"
+                          : encode_tensor_map(&map, argument->bytes);
     if (why)
-        job_abort(task->job, JOB_LIMIT, "--arg %.60s: that is no valid tensor map: %s", argument->text, why);
+        job_abort(task->job, JOB_LIMIT, "--arg %.60s: that is no valid tensor map: %s",
+                  argument->text, why);
 }
 
 void realize_argument(struct task *task, struct device *device, struct launch_argument *argument,
@@ -108,8 +114,9 @@ void realize_argument(struct task *task, struct device *device, struct launch_ar
         return;
     char name[32];
     snprintf(name, sizeof name, "argument %u", index);
-    argument->buffer = device_allocate(device, argument->count * element_bytes(argument),
-                                       !argument->fill && tracks_unset ? CONTENTS_UNSET : CONTENTS_SET, name);
+    argument->buffer =
+        device_allocate(device, argument->count * element_bytes(argument),
+                        !argument->fill && tracks_unset ? CONTENTS_UNSET : CONTENTS_SET, name);
     if (!argument->buffer)
         job_abort(task->job, JOB_OUT_OF_MEMORY, "--arg %.60s: out of memory", argument->text);
     if (argument->fill == FILL_FILE)

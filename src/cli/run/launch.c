@@ -37,8 +37,8 @@ static bool load(struct launcher *launcher)
     bool are_valid = true;
     launcher->modules = job_zalloc(task->job, count, sizeof *launcher->modules);
     for (uint32_t i = 0; i < count; i++)
-        are_valid &= check_to_run(task_read(task, options->operands[i]), &options->settings.checking,
-                                  &launcher->modules[i]);
+        are_valid &= check_to_run(task_read(task, options->operands[i]),
+                                  &options->settings.checking, &launcher->modules[i]);
     task->path = NULL;
     if (are_valid)
         launcher->program = link_program(task->job, launcher->device, launcher->modules, count);
@@ -95,12 +95,14 @@ static bool match_parameters(const struct launcher *launcher)
            launcher->arguments[wrong].size == kernel->parameters[wrong].size)
         wrong++;
     if (count != kernel->parameter_count)
-        buffer_printf(err, "ptxkit: the kernel takes %u argument%s, not %u%s", kernel->parameter_count,
-                      plural(kernel->parameter_count), count, kernel->parameter_count ? ":" : "");
+        buffer_printf(err, "ptxkit: the kernel takes %u argument%s, not %u%s",
+                      kernel->parameter_count, plural(kernel->parameter_count), count,
+                      kernel->parameter_count ? ":" : "");
     else if (wrong < count)
-        buffer_printf(err, "ptxkit: argument %u has %u byte%s, and its parameter %u; the kernel takes:",
-                      wrong, launcher->arguments[wrong].size, plural(launcher->arguments[wrong].size),
-                      kernel->parameters[wrong].size);
+        buffer_printf(err,
+                      "ptxkit: argument %u has %u byte%s, and its parameter %u; the kernel takes:",
+                      wrong, launcher->arguments[wrong].size,
+                      plural(launcher->arguments[wrong].size), kernel->parameters[wrong].size);
     else
         return true;
     list_parameters(err, kernel);
@@ -108,22 +110,25 @@ static bool match_parameters(const struct launcher *launcher)
 }
 
 /* "N=PATH" */
-static const struct launch_argument *saved_argument(const struct launcher *launcher, const char **save)
+static const struct launch_argument *saved_argument(const struct launcher *launcher,
+                                                    const char **save)
 {
     const char *text = *save;
     uint64_t index;
     if (!parse_numbers(save, 0, &index, 1) || *(*save)++ != '=' || !**save)
         job_abort(launcher->task->job, JOB_LIMIT, "--save %.60s: expected N=PATH", text);
     if (index >= launcher->request->argument_count || !launcher->arguments[index].rank)
-        job_abort(launcher->task->job, JOB_LIMIT, "--save %.60s: argument %llu, counted from 0, is no buffer",
-                  text, (unsigned long long)index);
+        job_abort(launcher->task->job, JOB_LIMIT,
+                  "--save %.60s: argument %llu, counted from 0, is no buffer", text,
+                  (unsigned long long)index);
     return &launcher->arguments[index];
 }
 
 static void parse_arguments(struct launcher *launcher)
 {
     const struct run_request *request = launcher->request;
-    launcher->arguments = job_zalloc(launcher->task->job, request->argument_count, sizeof *launcher->arguments);
+    launcher->arguments =
+        job_zalloc(launcher->task->job, request->argument_count, sizeof *launcher->arguments);
     for (uint32_t i = 0; i < request->argument_count; i++)
         parse_argument(launcher->task, request->arguments[i], &launcher->arguments[i]);
     for (uint32_t i = 0; i < request->save_count; i++)
@@ -201,13 +206,15 @@ static void launch(const struct launcher *launcher)
     if (result.end == LAUNCH_FINISHED)
         deliver_results(launcher, digests);
     else /* A limit is no reason to hide a fault that was found before it. */
-        task->status = result.end == LAUNCH_REFUSED && !result.errors ? STATUS_TROUBLE : STATUS_FINDINGS;
+        task->status =
+            result.end == LAUNCH_REFUSED && !result.errors ? STATUS_TROUBLE : STATUS_FINDINGS;
 }
 
 static void work(struct task *task)
 {
     const struct run_context *context = (const struct run_context *)task->options;
-    struct launcher launcher = {.task = task, .request = &context->request, .device = context->device};
+    struct launcher launcher = {
+        .task = task, .request = &context->request, .device = context->device};
     parse_arguments(&launcher);
     if (!load(&launcher))
         report_all(&launcher);

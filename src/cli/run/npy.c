@@ -69,6 +69,6 @@ const char *read_npy_header(struct job *job, FILE *file, const struct launch_arg
     if (is_compatible(descr, argument->type))
         return NULL;
     struct arena arena = {.job = job};
-    return arena_printf(&arena, "its elements are '%.*s', which is not %s", (int)strcspn(descr, "'\""),
-                        descr, type_name(argument->type) + 1);
+    return arena_printf(&arena, "its elements are '%.*s', which is not %s",
+                        (int)strcspn(descr, "'\""), descr, type_name(argument->type) + 1);
 }

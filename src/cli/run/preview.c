@@ -18,7 +18,8 @@ static void append_element(struct buffer *out, enum type type, const uint8_t *by
 
 void append_preview(struct buffer *out, const struct launch_argument *argument, uint32_t index)
 {
-    buffer_printf(out, "argument %u, %.*s:", index, (int)strcspn(argument->text, "]") + 1, argument->text);
+    buffer_printf(out, "argument %u, %.*s:", index, (int)strcspn(argument->text, "]") + 1,
+                  argument->text);
     for (uint64_t i = 0; i < argument->count && i < SHOWN_ELEMENTS; i++)
         append_element(out, argument->type, argument->buffer->bytes + i * element_bytes(argument));
     buffer_puts(out, argument->count > SHOWN_ELEMENTS ? " ...\n" : "\n");

@@ -5,12 +5,11 @@
 
 #include "run/program/step.h"
 
-#define BEHAVIOUR_LIST(X)                                                                          \
-    X(access)                                                                                      \
-    X(atomic)                                                                                      \
-    X(space)                                                                                       \
-    X(control) X(call) X(stack) X(warp) X(barrier) X(cluster) X(copy) X(remote) X(mbarrier)        \
-        X(tensor)
+/* clang-format off */
+#define BEHAVIOUR_LIST(X) \
+    X(access) X(atomic) X(space) X(control) X(call) X(stack) X(warp) X(barrier) X(cluster) X(copy) \
+    X(remote) X(mbarrier) X(tensor)
+/* clang-format on */
 
 #define X(family) struct behaviour family##_behaviour(const struct decoded *decoded);
 BEHAVIOUR_LIST(X)
