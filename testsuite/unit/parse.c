@@ -114,7 +114,7 @@ static void put_edge_statement(struct buffer *text, uint64_t *seed)
         "%r12345678", "%r123456789", "%r4294967295", "abcdefghijklm12", "abcdefghijklmn12", "%a%b1",
         "abcdefghijklmnopq", "%r1_", "%r1$", "%r1z", "%a", "%abcdefg1", "%abcdefgh1", "%a1234567",
         "%abcdefg12345678", "%abcdefg123456789",
-        "%tid.x", "%tid.xy", "!%p1", "!1", "a|b", "a|_", "\xC3\xA9" "1", "0",
+        "%tid.x", "%tid.xy", "!%p1", "!1", "a|b", "a|_", "\303\2511", "0",
         "-0", "00", "7", "-7", "- 7", "7U", "1a", "1.5", "12345678", "123456789", "999999999999999",
         "1000000000000000", "0x", "0x7f", "0x7fU", "-0x1", "0xFFFFFFFFFFFFFFFF", "0b11", "0f3F80000",
         "0x1FFFFFFFFFFFFFFFF", "0f3F800000", "0f3F8000000", "0d3FF0000000000000", "0d3F800000"};
