@@ -22,13 +22,13 @@ struct work_node {
 struct work_graph *new_graph(void); /* or null */
 
 /* The work is checked and copied. */
-CUresult add_node(handle *out, handle graph, const handle *dependencies, size_t count,
+CUresult add_node(handle *out, handle owner, const handle *dependencies, size_t count,
                   const struct work *work);
 
 bool has_dependents(const struct work_graph *graph, handle node);
 
 /* executable.c: as for the node itself, but in one instance of its graph. */
-CUresult set_instance_work(handle executable, handle node, const struct work *work);
+CUresult set_instance_work(handle self, handle node, const struct work *work);
 
 /* A node's work gives way only to valid work of its own kind. */
 CUresult replace_work(struct work *held, const struct work *work);

@@ -45,9 +45,9 @@ CUresult do_fill(const struct fill_2d *fill);
 bool is_stream(handle stream);
 
 /* Does the work, or adds it to the graph that the stream is capturing. */
-CUresult submit_work(handle stream, const struct work *work);
+CUresult submit_work(handle self, const struct work *work);
 
 /* For what cannot be captured: that ends a capture in failure. */
-CUresult use_stream_at_once(handle stream);
+CUresult use_stream_at_once(handle self);
 
 #endif
