@@ -54,18 +54,20 @@ def copy_sources(target: Path) -> None:
 
 def compile_in(tree: Path) -> Path:
     copy_sources(tree)
+    build = tree / "build"
+    build.mkdir()
     flags = os.environ.get("CFLAGS", "-O2")
     for command in (
-        ["sh", "bootstrap"],
-        ["./configure", "--disable-static", "--disable-dependency-tracking", f"CFLAGS={flags}"],
+        ["sh", "../bootstrap"],
+        ["../configure", "--disable-static", f"CFLAGS={flags}"],
         ["make", f"-j{os.cpu_count() or 1}"],
     ):
-        if subprocess.run(command, cwd=tree, check=False).returncode:
+        if subprocess.run(command, cwd=build, check=False).returncode:
             sys.exit(
                 f"ptxkit: '{' '.join(command)}' failed. Building needs a C compiler, make, autoconf, automake, "
                 "libtool, pkg-config, flex, bison and jansson; see docs/python.md."
             )
-    return tree
+    return build
 
 
 def native_files(build: Path) -> dict[str, Path]:
