@@ -14,6 +14,7 @@ CUresult capture_work(struct capture_point *point, const struct work *work)
 {
     handle node;
     REQUIRE(!captured_graph(point)->has_failed, STREAM_CAPTURE_INVALIDATED);
+    TRY(check_work(work));
     TRY(add_node(&node, point->graph, point->nodes.items, point->nodes.count, work));
     point->nodes.count = 0;
     return add_handle(&point->nodes, node);

@@ -1,5 +1,7 @@
 #include "driver/graph.h"
 
+#include "driver/function.h"
+
 static struct work_node *node_at(const struct work_graph *graph, size_t index)
 {
     return find_resource(graph->nodes.items[index], RESOURCE_NODE);
@@ -50,12 +52,20 @@ static CUresult set_up_node(struct work_node *node, const handle *dependencies, 
     return duplicate_work(&node->work, work);
 }
 
+/* tinygrad adds a kernel with an empty grid, and sets the sizes before each launch. */
+static bool awaits_sizes(const struct work *work)
+{
+    return work->kind == WORK_KERNEL &&
+           (!volume_of(work->kernel.call.grid) || !volume_of(work->kernel.call.block));
+}
+
 CUresult add_node(handle *out, handle owner, const handle *dependencies, size_t count,
                   const struct work *work)
 {
     struct work_graph *graph = find_resource(owner, RESOURCE_GRAPH);
     REQUIRE(out && graph && (dependencies || !count), INVALID_VALUE);
-    TRY(check_work(work));
+    if (!awaits_sizes(work))
+        TRY(check_work(work));
     struct work_node *node = new_resource(RESOURCE_NODE, sizeof *node, 0);
     REQUIRE(node, OUT_OF_MEMORY);
     node->resource.release = release_node;

@@ -331,6 +331,16 @@ static void graphs(const struct scene *scene)
     OK(cuGraphLaunch(instance, NULL));
     EXPECT(host, 11);
     OK(cuGraphExecDestroy(instance));
+
+    add.gridDimX = 0;
+    OK(cuGraphCreate(&graph, 0));
+    OK(cuGraphAddKernelNode_v2(&kernel, graph, NULL, 0, &add));
+    OK(cuGraphInstantiateWithFlags(&instance, graph, 0));
+    FAILS(cuGraphLaunch(instance, NULL), INVALID_VALUE);
+    add.gridDimX = 1;
+    OK(cuGraphExecKernelNodeSetParams_v2(instance, kernel, &add));
+    OK(cuGraphLaunch(instance, NULL));
+    EXPECT(word_at(words, 0), 21);
 }
 
 static void capture(const struct scene *scene)
