@@ -16,10 +16,16 @@ static struct job job;
 static struct map told = {.job = &job};
 static struct buffer text = {.job = &job};
 
-static uint64_t digest(uint64_t hash, const void *data, size_t size)
+static uint64_t mix(uint64_t hash, uint64_t value)
 {
-    for (const uint8_t *byte = data; size--; byte++)
-        hash = (hash ^ *byte) * UINT64_C(0x100000001b3) + 1;
+    return (hash ^ value) * UINT64_C(0x100000001b3) + 1;
+}
+
+static uint64_t digest(const char *bytes, size_t size)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < size; i++)
+        hash = mix(hash, (uint8_t)bytes[i]);
     return hash;
 }
 
@@ -77,7 +83,7 @@ static PRINTF_LIKE(2, 0) void say(bool is_error, const char *format, va_list arg
     buffer_puts(&text, "ptxkit: ");
     append_printable(&text, message, strlen(message));
     buffer_putc(&text, '\n');
-    tell(digest(0, text.text, text.length), is_error);
+    tell(digest(text.text, text.length), is_error);
 }
 
 CUresult explain_failure(CUresult result, const char *format, ...)
@@ -103,14 +109,14 @@ static uint64_t key_of(uint64_t source, const struct diagnostic *diagnostic)
 {
     uint32_t other = diagnostic->notes ? diagnostic->notes->span.begin : 0,
              own = diagnostic->span.begin;
-    uint32_t facts[] = {diagnostic->rule, own < other ? own : other, own < other ? other : own};
-    return digest(source, facts, sizeof facts);
+    return mix(mix(mix(source, diagnostic->rule), own < other ? own : other),
+               own < other ? other : own);
 }
 
 static void show_unit(struct unit *unit, char *log, size_t log_size)
 {
     const struct diagnostics *all = &unit->diagnostics;
-    uint64_t source = digest(0, unit->source.text, unit->source.length);
+    uint64_t source = digest(unit->source.text, unit->source.length);
     sort_diagnostics(unit);
     for (uint32_t i = 0; i < all->shown.count; i++) {
         const struct diagnostic *diagnostic = all->shown.items[i];

@@ -42,7 +42,7 @@ CUresult check_fill(const struct fill_2d *fill);
 CUresult do_fill(const struct fill_2d *fill);
 
 /* stream.c */
-bool is_stream(handle stream);
+bool is_stream(handle self);
 
 /* Does the work, or adds it to the graph that the stream is capturing. */
 CUresult submit_work(handle self, const struct work *work);

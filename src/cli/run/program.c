@@ -96,17 +96,24 @@ static void pass_signal(int number, siginfo_t *about, void *unused)
         kill(child, number);
 }
 
-static void pass_signals_on(void)
+/* They are left blocked, until there is a program to take them. Gives the mask from before. */
+static sigset_t pass_signals_on(void)
 {
+    sigset_t passed, before;
+    sigemptyset(&passed);
+    for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
+        sigaddset(&passed, passed_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &passed, &before);
     struct sigaction passing = {.sa_sigaction = pass_signal, .sa_flags = SA_SIGINFO | SA_RESTART},
                      old;
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         if (sigaction(passed_signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(passed_signals[i], &passing, NULL);
+    return before;
 }
 
 /* Gives 0 or an error number. The command ignores some signals that a program expects to end it. */
-static int start_program(char **words)
+static int start_program(char **words, const sigset_t *mask)
 {
     posix_spawnattr_t attributes;
     sigset_t defaults;
@@ -116,10 +123,12 @@ static int start_program(char **words)
     sigaddset(&defaults, SIGXFSZ);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigmask(&attributes, mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
     int error = posix_spawnp(&started, words[0], NULL, &attributes, words, environ);
     posix_spawnattr_destroy(&attributes);
     child = error ? 0 : started;
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
     return error;
 }
 
@@ -137,10 +146,10 @@ int run_program(const struct run_request *request)
     struct relay relay;
     prepare_environment(request);
     signal(SIGCHLD, SIG_DFL);
+    sigset_t mask = pass_signals_on();
     start_relay(&relay);
     export_variable(SOCKET_VARIABLE, relay.address.sun_path);
-    pass_signals_on();
-    int error = start_program(words), status = 0;
+    int error = start_program(words, &mask), status = 0;
     if (!error && waitpid(child, &status, 0) < 0)
         error = errno;
     child = 0;
