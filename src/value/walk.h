@@ -107,8 +107,8 @@ void walk_loop(struct walk *walk, uint32_t loop);
 enum way_in { FROM_BEFORE, FROM_LOOP };
 /* False if nobody comes. Otherwise it also gives the block's phis their values. */
 bool enter_block(struct walk *walk, uint32_t block, enum way_in way, struct presence *who);
-/* Walks each block of a loop once. Its header has been entered by `who`. */
-void walk_trip(struct walk *walk, uint32_t loop, const struct presence *who);
+/* Walks each block of a loop once. Its header has been entered. */
+void walk_trip(struct walk *walk, uint32_t loop, const struct presence *at_header);
 
 static inline uint64_t fresh_symbol(struct walk *walk)
 {

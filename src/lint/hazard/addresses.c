@@ -156,7 +156,8 @@ static bool check_offset(struct linter *linter, const struct site *site)
 {
     const struct quantity *address = site->address;
     unsigned zeros = term_zeros(address);
-    uint64_t known = zeros < low_zeros(site->align) ? UINT64_C(1) << zeros : site->align;
+    uint64_t known =
+        zeros < 32 && zeros < low_zeros(site->align) ? UINT64_C(1) << zeros : site->align;
     uint64_t base = base_alignment(linter->flow, address);
     long long offset = pattern_at(address->known, site->threads->first);
     uint64_t excess = (uint64_t)offset & (known - 1);

@@ -136,7 +136,7 @@ static bool check_bytes(const struct mbarrier *mbarrier, const struct visit *wai
     } else if (tally->tensors) {
         if (!doubt && boxes->tensors != tally->tensors + copied)
             *boxes = (struct boxes){tally->tensors + copied, expected, expect};
-        if (doubt || boxes->bytes == expected)
+        if (doubt || !boxes->expect || boxes->bytes == expected)
             return true;
         message =
             TEXT("the mbarrier is told of %llu bytes here, and of %llu for the same copies before",
@@ -236,7 +236,7 @@ static bool take_wait(struct mbarrier *mbarrier, const struct visit *wait, struc
     if (tally->arrivals > mbarrier->count || !premise_admits_all(wait->who.premise))
         return false;
     if (!is_current) {
-        if (premise_admits_all(tally->arrival->who.premise) &&
+        if (tally->arrival && premise_admits_all(tally->arrival->who.premise) &&
             threads_meet(tally->arrival->who.threads, wait->who.threads))
             report_stale_parity(mbarrier, wait, parity % 2);
         return false;

@@ -248,23 +248,23 @@ static bool check_kind(struct linter *linter, const struct visit *visit, struct 
 {
     const struct signature *signature = visit->step->signature;
     bool is_kernel = linter->flow->function->is_kernel;
+    bool is_parameter = address->space == SPACE_param && !address->is_passed &&
+                        !address->is_generic && address->base;
     const char *fault, *remedy;
     if (address->is_remote && !may_be_remote) {
         fault = "works on the block's own shared memory, but mapa has moved this address";
         remedy = "use the address from before mapa, or an instruction with .shared::cluster";
-    } else if (address->space != SPACE_param || address->is_passed || address->is_generic ||
-               !address->base) {
-        return true;
-    } else if (!is_kernel &&
+    } else if (is_parameter && !is_kernel &&
                (visit->action == ACTION_to_generic ? signature->spaces[0] == SPACE_param
                                                    : has_modifier(signature, MOD_param_entry))) {
         fault = "needs a kernel's parameter, but this is a function's";
         remedy = "a function's parameter is in .local memory once its address is taken";
-    } else if (is_kernel && has_modifier(signature, MOD_param_func) &&
+    } else if (is_parameter && is_kernel && has_modifier(signature, MOD_param_func) &&
                base_symbol(linter->flow, address)->origin == ORIGIN_PARAMETER) {
         fault = "needs a function's parameter, but this is a kernel's";
         remedy = "write .param or .param::entry";
-    } else if (is_kernel && visit->action == ACTION_store && signature->spaces[0] == SPACE_param &&
+    } else if (is_parameter && is_kernel && visit->action == ACTION_store &&
+               signature->spaces[0] == SPACE_param &&
                base_symbol(linter->flow, address)->origin == ORIGIN_PARAMETER) {
         fault = "writes a kernel's parameter, which is read-only";
         remedy = "copy it to a .local variable, and change that";
