@@ -27,7 +27,7 @@ static bool copy_permissions(int descriptor, const struct stat *old)
     bool is_same_owner = fchown(descriptor, old->st_uid, old->st_gid) == 0;
     bool is_same_group = is_same_owner || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
     mode_t lost = (is_same_owner ? 0 : S_ISUID) | (is_same_group ? 0 : S_ISGID);
-    return fchmod(descriptor, old->st_mode & ALLPERMS & ~lost) == 0;
+    return fchmod(descriptor, old->st_mode & 07777 & ~lost) == 0;
 }
 
 static bool write_and_close(int descriptor, const struct stat *old, const char *text, size_t length)
@@ -86,8 +86,7 @@ void write_file(struct task *task, const char *text, size_t length)
     if (stat(task->path, &about) != 0) {
         mode_t mask = umask(0);
         umask(mask);
-        about =
-            (struct stat){.st_mode = DEFFILEMODE & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
+        about = (struct stat){.st_mode = 0666 & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
         rename_into_place(task, task->path, &about, text, length);
     } else if (S_ISREG(about.st_mode)) {
         replace_file(task, text, length);
