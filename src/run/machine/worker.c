@@ -9,6 +9,8 @@
 enum {
     STEPS_AT_A_TIME = 1 << 20,
     ROUNDS_IN_A_ROW = 64,
+    LEAST_SHARES = 16, /* for each worker, so that they end together */
+    LARGEST_SHARE = 64,
     PASSES_BEFORE_CROWDING = 256, /* of polls that were not recognised as a spin */
     QUIET_TO_ADMIT = 2,
     QUIET_TO_HURRY = 16,
@@ -100,21 +102,44 @@ void draw_steps(struct worker *worker)
     }
 }
 
-static bool has_room(const struct launch *launch)
+/* Clusters that a worker has claimed. Neighbours use neighbouring memory, so taking several at once
+ * keeps the host's threads off each other's cache lines. */
+struct share {
+    uint64_t next, end;
+    uint64_t size;     /* of the next claim */
+    uint64_t finished; /* and not yet in the launch's count */
+};
+
+static void count_finished(struct launch *launch, struct share *share)
 {
+    if (share->finished)
+        launch->finished_clusters += share->finished;
+    share->finished = 0;
+}
+
+static bool has_room(const struct launch *launch, const struct share *share)
+{
+    if (share->next < share->end)
+        return true;
     uint64_t resident = launch->next_cluster - launch->finished_clusters;
     return launch->next_cluster < launch->clusters &&
            (launch->request->is_cooperative ||
             resident * launch->cluster_blocks * launch->warps * WARP_SIZE < RESIDENT_THREADS);
 }
 
-static bool admit(struct worker *worker)
+static bool admit(struct worker *worker, struct share *share)
 {
     struct launch *launch = worker->launch;
-    uint64_t index = launch->next_cluster++;
-    if (index >= launch->clusters)
-        return false;
-    struct cluster *cluster = start_cluster(worker, index);
+    if (share->next == share->end) {
+        count_finished(launch, share);
+        uint64_t first = atomic_fetch_add(&launch->next_cluster, share->size);
+        if (first >= launch->clusters)
+            return false;
+        share->next = first;
+        share->end =
+            first + share->size < launch->clusters ? first + share->size : launch->clusters;
+    }
+    struct cluster *cluster = start_cluster(worker, share->next++);
     cluster->next = worker->resident;
     worker->resident = cluster;
     worker->progress++;
@@ -122,11 +147,11 @@ static bool admit(struct worker *worker)
 }
 
 /* Doubling keeps a barrier of the whole grid linear. */
-static void admit_as_many_again(struct worker *worker)
+static void admit_as_many_again(struct worker *worker, struct share *share)
 {
-    for (const struct cluster *each = worker->resident; each && has_room(worker->launch);
+    for (const struct cluster *each = worker->resident; each && has_room(worker->launch, share);
          each = each->next)
-        admit(worker);
+        admit(worker, share);
 }
 
 static _Noreturn void give_up(struct worker *worker, struct cluster *cluster)
@@ -158,7 +183,7 @@ static enum activity run_cluster(struct worker *worker, struct cluster *cluster)
     return ACTIVITY_WORKING;
 }
 
-static enum activity run_residents(struct worker *worker, uint32_t *passes)
+static enum activity run_residents(struct worker *worker, struct share *share, uint32_t *passes)
 {
     enum activity most = ACTIVITY_BLOCKED;
     for (struct cluster **link = &worker->resident, *cluster; (cluster = *link);) {
@@ -172,7 +197,7 @@ static enum activity run_residents(struct worker *worker, uint32_t *passes)
         *link = cluster->next;
         *passes = 0;
         end_cluster(worker, cluster);
-        worker->launch->finished_clusters++;
+        share->finished++;
     }
     return most;
 }
@@ -207,7 +232,8 @@ static struct cluster *oldest_resident(const struct worker *worker)
     return cluster;
 }
 
-static void wait_for_others(struct worker *worker, enum activity activity, uint64_t progress)
+static void wait_for_others(struct worker *worker, struct share *share, enum activity activity,
+                            uint64_t progress)
 {
     struct launch *launch = worker->launch;
     if (worker->quiet_at != progress) {
@@ -218,8 +244,8 @@ static void wait_for_others(struct worker *worker, enum activity activity, uint6
     if (worker->quiet_rounds < (activity == ACTIVITY_POLLING ? QUIET_TO_HURRY : QUIET_TO_HANG))
         worker->quiet_rounds++;
     uint32_t quiet = quiet_passes(launch, total_progress(launch));
-    if (quiet >= QUIET_TO_ADMIT && has_room(launch))
-        admit_as_many_again(worker);
+    if (quiet >= QUIET_TO_ADMIT && has_room(launch, share))
+        admit_as_many_again(worker, share);
     else if (quiet >= QUIET_TO_HANG)
         give_up(worker, oldest_resident(worker));
     else if (quiet >= QUIET_TO_HURRY)
@@ -234,19 +260,26 @@ void work(struct worker *worker)
     worker->frame_pools =
         ARENA_ARRAY(&worker->arena, struct frame *, launch->program->routines.count);
     worker->hints = ARENA_ARRAY(&worker->arena, struct reach_hint, REACH_HINTS);
+    uint64_t size = launch->clusters / launch->worker_count / LEAST_SHARES + 1;
+    struct share share = {.size = size < LARGEST_SHARE ? size : LARGEST_SHARE};
     uint32_t passes = 0;
-    while (!launch->is_stopping && (worker->resident || admit(worker))) {
-        uint64_t progress = total_progress(launch);
-        enum activity activity = run_residents(worker, &passes);
+    enum activity activity = ACTIVITY_WORKING;
+    while (!launch->is_stopping && (worker->resident || admit(worker, &share))) {
+        bool was_waiting = activity != ACTIVITY_WORKING;
+        uint64_t progress = was_waiting ? total_progress(launch) : 0;
+        activity = run_residents(worker, &share, &passes);
         if (activity != ACTIVITY_WORKING) {
             passes = 0;
-            wait_for_others(worker, activity, progress);
+            share.size = 1; /* blocks that wait for their neighbours should start with them */
+            count_finished(launch, &share);
+            if (was_waiting)
+                wait_for_others(worker, &share, activity, progress);
             continue;
         }
         worker->progress++;
         if (passes > PASSES_BEFORE_CROWDING) {
             passes = 0;
-            admit_as_many_again(worker);
+            admit_as_many_again(worker, &share);
         }
     }
 }
