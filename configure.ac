@@ -32,6 +32,10 @@ AS_IF([test -z "$CC_FOR_BUILD"],
 AM_MISSING_PROG([FLEX], [flex])
 AM_MISSING_PROG([BISON], [bison])
 
+# The parser needs more than musl's 128 KiB of stack. This gives the threads of a host more too.
+AC_CHECK_DECL([__GLIBC__], [],
+              [test "$apple_linker" = yes || LDFLAGS="$LDFLAGS -Wl,-z,stack-size=1048576"])
+
 # Only the command needs argp, so it stays out of LIBS.
 AC_CHECK_FUNC([argp_parse], [],
               [AC_CHECK_LIB([argp], [argp_parse], [AC_SUBST([ARGP_LIBS], [-largp])],

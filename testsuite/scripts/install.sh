@@ -38,14 +38,14 @@ sed -n '/^\.EX/,/^\.EE/{/^\.E/d;s/\\-/-/g;s/\\e/\\/g;p;}' "$(installed libptxkit
 exits 0 $CC $CFLAGS manual.c $LDFLAGS $(pkg-config --static --cflags --libs ptxkit) -o manual
 exits 0 ./manual
 
-if command -v c++ > /dev/null && ! is_sanitized; then
+if command -v c++ > /dev/null && ! is_sanitized && ! is_musl; then
     exits 0 c++ -x c++ -Wall -Werror manual.c $(pkg-config --static --cflags --libs ptxkit) -o manual
     exits 0 ./manual
 fi
 
 if [ -f "$libraries/libptxkit.so" ]; then
     exports_only_its_own --dynamic "$libraries/libptxkit.so"
-    if command -v python3 > /dev/null && ! is_sanitized; then
+    if command -v python3 > /dev/null && ! is_sanitized && ! is_musl; then
         exits 1 python3 "$examples/library/check.py" "$examples/bad/register-width.ptx"
         holds err "register-width.ptx:14:18: error: "
         exits 0 python3 "$examples/library/check.py" --normalize "$examples/saxpy.ptx"

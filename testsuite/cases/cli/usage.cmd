@@ -1,7 +1,7 @@
 try() { echo "> $*"; ptxkit "$@"; echo "status $?"; }
 try chekc clean.ptx
 try clean.ptx
-try check --fast clean.ptx
+try check --fast clean.ptx 2>&1 | tr '`' "'" # each argp has its own quotes
 try check --format xml clean.ptx
 try check --color=blue clean.ptx
 try check -j many clean.ptx
