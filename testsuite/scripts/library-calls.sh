@@ -4,6 +4,7 @@
 need nm
 ! is_sanitized || skip "a sanitizer adds calls of its own"
 case "$CFLAGS" in *--coverage* | *-fprofile* | *-pg*) skip "profiling adds calls of its own" ;; esac
+case "$CFLAGS" in *-O0*) skip "only the optimizer drops flex's unused error handler" ;; esac
 library=$top_builddir/.libs/libptxkit.so
 [ -f "$library" ] || skip "the shared library is not built"
 

@@ -2,6 +2,7 @@
 # Turkish has a decimal comma, its own capital of i, and letters above ASCII. None may show.
 . "$(dirname "$0")/common.sh"
 need localedef
+! is_musl || skip "musl has no such locale"
 localedef -i tr_TR -f ISO-8859-9 "$scratch/foreign" || skip "the locale's sources are not installed"
 
 cat > numbers.ptx <<'END'
