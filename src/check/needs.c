@@ -124,7 +124,7 @@ struct release_need needed_releases(struct unit *unit, const struct stated *stat
 
 struct version_need needed_version(struct unit *unit, const struct stated *stated, uint32_t taking)
 {
-    struct check_options choices[NEWEST_VERSION];
+    struct check_options *choices = ARENA_ARRAY(&unit->arena, struct check_options, NEWEST_VERSION);
     struct version_need need = {stated->version, {0, 0}};
     size_t count = 0;
     unsigned lowest = LOWEST_VERSION;
@@ -152,7 +152,8 @@ static bool is_candidate(const struct target *target, const struct stated *state
 struct target_need needed_target(struct unit *unit, const struct stated *stated, uint32_t taking)
 {
     static const char suffixes[] = {0, 'f'};
-    struct check_options choices[TARGET_COUNT], choice = {.release = newest_of(taking)};
+    struct check_options *choices = ARENA_ARRAY(&unit->arena, struct check_options, TARGET_COUNT);
+    struct check_options choice = {.release = newest_of(taking)};
     size_t count = 0;
     for (size_t kind = 0; kind < COUNT_OF(suffixes); kind++) {
         for (size_t i = 0; i < TARGET_COUNT; i++) {

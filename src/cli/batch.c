@@ -74,7 +74,7 @@ static void run_pool(struct pool *pool)
     size_t jobs = job_count(pool->batch->options), count = 0;
     size_t wanted = jobs < pool->inputs.count ? jobs : pool->inputs.count;
     pool->has_spare_cores = jobs >= 2 * wanted;
-    pthread_t *others = must_have(calloc(wanted, sizeof *others));
+    pthread_t *others = must_have(calloc(pool->inputs.count, sizeof *others));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 8 << 20); /* musl's 128 KiB is short of MAX_NESTING */
