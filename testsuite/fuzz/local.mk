@@ -47,6 +47,8 @@ THREAD_COMMAND_OBJECTS = $(ptxkit_OBJECTS:%=sanitized/thread/%)
 sanitized/thread/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(SANITIZER_COMPILE) -fsanitize=thread -MMD -MP -c -o $@ $<
 
+$(THREAD_COMMAND_OBJECTS): | src/cli/run/directories.h
+
 sanitized/thread/ptxkit: $(THREAD_COMMAND_OBJECTS) $(THREAD_OBJECTS)
 	$(AM_V_CCLD)$(SANITIZER_CC) -fsanitize=thread -o $@ $^ $(JANSSON_LIBS) $(LIBS) -lm
 

@@ -169,7 +169,8 @@ void parse_argument(struct task *task, const char *text, struct launch_argument 
     text += length;
     if (*text == '[') {
         parse_shape(task, argument, &text);
-        char *rest = memcpy(job_alloc(task->job, strlen(text) + 1), text, strlen(text) + 1);
+        /* A path in it may be named after the task's job is gone. */
+        char *rest = memcpy(job_alloc(&task->output, strlen(text) + 1), text, strlen(text) + 1);
         parse_map(task, argument, rest);
         parse_fill(task, argument, rest);
         argument->size = argument->is_map ? TENSOR_MAP_BYTES : sizeof(uint64_t);
