@@ -162,9 +162,8 @@ static const struct clock *join(struct clocks *clocks, const struct clock *a, co
     uint64_t key = (uintptr_t)a * UINT64_C(0x9e3779b97f4a7c15) ^ (uintptr_t)b;
     struct lasting_clocks *lasting = clocks->lasting;
     uint32_t index = map_get(&lasting->join_index, key);
-    const struct lasting_join *known = index ? &lasting->joins.items[index - 1] : NULL;
-    if (known && known->a == a && known->b == b)
-        return known->joined;
+    if (index && lasting->joins.items[index - 1].a == a && lasting->joins.items[index - 1].b == b)
+        return lasting->joins.items[index - 1].joined;
     const struct clock *joined = clock_lasting(clocks, join_nodes(clocks, a, b));
     *VECTOR_PUSH(lasting->arena.job, lasting->joins) = (struct lasting_join){a, b, joined};
     *map_slot(&lasting->join_index, key) = lasting->joins.count;
