@@ -45,7 +45,8 @@ static void apply_scalar(const struct operation *operation, const struct ports *
     struct scalars x = {decoded, decoded->options, .element_count = result.count,
                         .result_type = result.element};
     struct reader readers[MAX_INPUTS];
-    for (unsigned i = 0; i < decoded->input_count; i++)
+    const unsigned count = decoded->input_count;
+    for (unsigned i = 0; i < count; i++)
         readers[i] = find_reader(&x, ports, i);
     x.bits = type_bits(x.types[0]);
     x.is_signed = is_signed_type(x.types[0]);
@@ -53,7 +54,7 @@ static void apply_scalar(const struct operation *operation, const struct ports *
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
         uint64_t packed = 0;
         for (x.element = 0; x.element < result.count; x.element++) {
-            for (unsigned i = 0; i < decoded->input_count; i++)
+            for (unsigned i = 0; i < count; i++)
                 x.in[i] = read_input(&readers[i], lane, x.element);
             packed |= low_bits(operation->scalar(&x), result.stride) << x.element * result.stride;
         }

@@ -96,6 +96,7 @@ struct real exact_quotient(double a, double b)
     if (!is_ordinary(a) || !is_ordinary(b))
         return real_of(a / b);
     struct wide x = widen(a, 126), y = widen(b, 52);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an ordinary number is not zero */
     uint128 quotient = x.significand / y.significand;
     return narrow((struct wide){x.is_negative != y.is_negative, x.exponent - y.exponent,
                                 quotient | (quotient * y.significand != x.significand)});

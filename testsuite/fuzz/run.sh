@@ -50,7 +50,7 @@ inputs() {
 
 words() {
     if [ "$1" = llvm ]; then
-        cat "$top/src/gen/keywords.c" "$top/src/gen/intrinsic_table.c" |
+        cat "$top/src/gen/llvm/keywords.c" "$top/src/gen/lower/intrinsic_table.c" |
             grep -o '"[a-z_0-9.]*"' | tr -d '"'
     else
         sed -n 's/^"\([^"\\]*\)".*/\1/p' "$top/grammar/ptx_scanner.l"
