@@ -215,7 +215,7 @@ static unsigned check_below(const char *path)
         return 1;
     }
     unsigned count = 0;
-    for (int i = 0; i < entry_count; i++) {
+    for (int i = 0; entries && i < entry_count; i++) {
         char inner[PATH_MAX];
         snprintf(inner, sizeof inner, "%s/%s", path, entries[i]->d_name);
         if (entries[i]->d_name[0] != '.')
