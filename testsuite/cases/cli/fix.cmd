@@ -13,7 +13,7 @@ echo "> each edit is listed, and --diff only shows them"
 sed 's/ret;/mul.s32.lo %r, %r, 3\n    ret;;/' clean.ptx > three.ptx
 ptxkit check --fix --diff three.ptx 2> /dev/null || echo "status $?"
 ptxkit check --fix three.ptx
-ptxkit check --diff three.ptx 2>&1 | head -n 1
+ptxkit check --diff three.ptx 2>&1 | sed -n 1p
 echo "> the other errors do not stop a fix"
 sed 's/ret;/mov.u32 %r, 1\n    rett;/; s/rett;/add.s32 %r, %r;/' clean.ptx > mixed.ptx
 sh brief ptxkit check --fix mixed.ptx

@@ -3,7 +3,7 @@ cat > real/ptxas <<'END'
 #!/bin/sh
 for word; do
     case $word in
-    - | /dev/fd/*) cat "$word" | head -n 1 ;;
+    - | /dev/fd/*) cat "$word" | sed -n 1p ;;
     *) echo "$word" ;;
     esac
 done | tr '\n' ' '
@@ -13,7 +13,7 @@ chmod +x real/ptxas
 export PTXKIT_PTXAS_PATH="$PWD/real"
 echo '> the questions that decide what a caller writes'
 for question in --version --list-version --list-arch; do ptxkit ptxas $question; done
-ptxkit ptxas --help | head -n 1
+ptxkit ptxas --help | sed -n 1p
 echo '> what ptxkit knows, it verifies alone'
 sh brief ptxkit ptxas -arch=sm_80 clean.ptx
 echo '> what it does not know goes on, and still writes nothing unasked'
