@@ -34,6 +34,7 @@ static void make_comparison(struct walk *walk, struct quantity *result, struct c
                                       is_free && (kind.can_hold_in_all || !result->variance),
                                   .is_plain = kind.is_plain,
                                   .with_room = kind.with_room,
+                                  .limits_index = kind.limits_index,
                                   .source = result->variance ? result->source : NULL};
     result->conditions = premise_add(walk->arena, NULL, condition);
     result->term = mix(condition.symbol, true) | 1;
@@ -94,7 +95,7 @@ static bool is_bound(const struct quantity *a, const struct quantity *b, enum re
 /* Of a < b. */
 static enum with_room with_room(const struct quantity *a, const struct quantity *b)
 {
-    if (a->known.table && !b->known.table && b->term)
+    if (a->known.table && !b->known.table && !is_known(b))
         return TRUE_WITH_ROOM;
     return is_constant(b) && !a->known.table ? FALSE_WITH_ROOM : ROOM_DECIDES_NOTHING;
 }
@@ -149,12 +150,12 @@ static void compare(struct walk *walk, const struct computation *at, struct quan
     if (relation == RELATION_LT && result->variance == VARIES_BY_LANE && term_zeros(a) >= 5 &&
         term_zeros(b) >= 5 && compares_warps(walk, a, b))
         result->variance = VARIES_BY_WARP;
+    enum with_room room = relation == RELATION_LT ? with_room(a, b) : ROOM_DECIDES_NOTHING;
     make_comparison(walk, result,
                     (struct condition){.can_hold_in_all = is_bound(a, b, relation),
                                        .is_plain = adds_nothing(a) && adds_nothing(b),
-                                       .with_room = relation == RELATION_LT
-                                                        ? with_room(a, b)
-                                                        : ROOM_DECIDES_NOTHING});
+                                       .with_room = room,
+                                       .limits_index = room == TRUE_WITH_ROOM && is_known(a)});
     if (is_opposite)
         *result = predicate_not(walk, result);
 }

@@ -29,6 +29,14 @@ const struct condition *premise_find(const struct premise *premise, uint64_t sym
     return NULL;
 }
 
+bool premise_limits_index(const struct premise *premise)
+{
+    for (unsigned i = 0; premise && i < MAX_SEARCHED; i++, premise = premise->earlier)
+        if (premise->condition.limits_index && premise->condition.truth)
+            return true;
+    return false;
+}
+
 const struct premise *premise_common(const struct premise *a, const struct premise *b)
 {
     for (unsigned i = 0; a && b && i < MAX_COMPARED; i++) {

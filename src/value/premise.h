@@ -20,7 +20,8 @@ struct condition {
      * that is not plain may be all that keeps an unrolled loop inside its array. */
     bool is_plain;
     enum with_room with_room;
-    bool only_stops;           /* the threads that fail it just end */
+    bool limits_index; /* it asks whether the index within the block is below an unknown limit */
+    bool only_stops;   /* the threads that fail it just end */
     const struct step *source; /* of the difference between threads; null if there may be none */
     const struct step *split;  /* the step that it guards */
 };
@@ -49,6 +50,9 @@ const struct premise *premise_common(const struct premise *a, const struct premi
 /* One condition that stands for all those of `premise` that are not in its tail `common`. */
 void condition_absorb(struct condition *summary, const struct premise *premise,
                       const struct premise *common);
+
+/* Whether, as with "tid < n", only the first few threads are sure to meet it. */
+bool premise_limits_index(const struct premise *premise);
 
 static inline enum variance premise_variance(const struct premise *premise)
 {

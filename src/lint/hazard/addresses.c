@@ -22,7 +22,7 @@ static bool has_witness(struct linter *linter, const struct site *site, struct c
     const struct shape *shape = &function_trace(linter)->shape;
     const struct presence *who = &site->visit->who;
     bool is_guessed = shape->source != SHAPE_REQUIRED;
-    if (!culprits.count || who->is_speculative ||
+    if (who->is_speculative ||
         (is_guessed && (site->address->taints & TAINT_SIZE || who->depends_on_size)))
         return false;
     if (!premise_is_plain(who->premise) &&
@@ -63,6 +63,15 @@ static struct culprits threads_outside(const struct site *site, uint64_t size)
     return culprits;
 }
 
+/* .maxntid is only a limit, and templates give one to kernels that are meant for fewer threads. */
+static bool fits_smaller_block(const struct shape *shape, const struct site *site,
+                               struct culprits culprits)
+{
+    return shape->source == SHAPE_LARGEST && site->threads->last + 1 == shape->threads &&
+           culprits.count < site->threads->count && culprits.first >= 2 &&
+           (culprits.first % WARP_SIZE == 0 || 2 * culprits.first <= shape->threads);
+}
+
 static bool check_bounds(struct linter *linter, const struct site *site)
 {
     const struct quantity *address = site->address;
@@ -73,9 +82,11 @@ static bool check_bounds(struct linter *linter, const struct site *site)
                     : variable->space == SPACE_shared ? MOST_SHARED_BYTES
                                                       : INT64_MAX / 2;
     struct culprits culprits = threads_outside(site, size);
-    if (!has_witness(linter, site, culprits))
+    if (!culprits.count || !has_witness(linter, site, culprits) ||
+        fits_smaller_block(&function_trace(linter)->shape, site, culprits))
         return true;
-    if (!is_new_finding(linter, site->visit->step, RULE_OUT_OF_BOUNDS))
+    if (!is_new_finding(linter, site->visit->step, RULE_OUT_OF_BOUNDS) ||
+        !is_among_first(linter, site, RULE_OUT_OF_BOUNDS, MOST_ALIKE))
         return false;
     struct unit *unit = linter->unit;
     const char *name = reg_text(linter, address->base),

@@ -61,8 +61,7 @@ static void check_load(struct linter *linter, const struct site *load, const str
     enum rule rule = is_certain ? RULE_NONCOHERENT_LOAD : RULE_MAYBE_NONCOHERENT_LOAD;
     /* A pointer that is both read and written is one doubt, however many loads there are. */
     if (!writer || !is_new_finding(linter, step, RULE_NONCOHERENT_LOAD) ||
-        (!is_certain && load->address->origin &&
-         !is_new_finding(linter, load->address->origin, RULE_MAYBE_NONCOHERENT_LOAD)))
+        (!is_certain && !is_among_first(linter, load, rule, 1)))
         return;
     struct unit *unit = linter->unit;
     struct diagnostic *diagnostic =

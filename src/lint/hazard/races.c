@@ -1,7 +1,10 @@
 /* Two threads that touch the same shared memory with no barrier between. */
 #include "lint/hazard/callees.h"
 
-enum { MAX_COMPARED = 32 }; /* earlier reads, and earlier writes, for one access */
+enum {
+    MAX_COMPARED = 32, /* earlier reads, and earlier writes, for one access */
+    SHORTEST_ROW = 4,  /* threads that are nearer than this are neighbours */
+};
 
 struct record {
     const struct site *site;
@@ -81,7 +84,8 @@ static void report_race(struct linter *linter, const struct site *first, const s
                         const struct overlap *overlap)
 {
     struct unit *unit = linter->unit;
-    if (!is_new_finding(linter, second->visit->step, RULE_DATA_RACE))
+    if (!is_new_finding(linter, second->visit->step, RULE_DATA_RACE) ||
+        !is_among_first(linter, second, RULE_DATA_RACE, MOST_ALIKE))
         return;
     struct diagnostic *diagnostic =
         report(unit, RULE_DATA_RACE, second->span,
@@ -125,6 +129,31 @@ static bool collides_under_bound(struct linter *linter, const struct site *site)
            find_overlap(function_trace(linter)->pool, site, site, OTHER_THREAD, &overlap);
 }
 
+static struct site under_least_limit(struct pool *pool, const struct site *site)
+{
+    struct site limited = *site;
+    uint32_t first = site->threads->first, warps[MAX_WARPS] = {0};
+    warps[first / WARP_SIZE] = ((1U << SHORTEST_ROW) - 1) << first % WARP_SIZE;
+    if (premise_limits_index(site->visit->who.premise))
+        limited.threads = threads_both(pool, site->threads, threads_of(pool, warps));
+    return limited;
+}
+
+/* Under "tid < n", s[tid] and s[tid + 40] are two rows whose length n is not meant to pass. If the
+ * threads clash under a low limit too, those become the witnesses. */
+static bool needs_high_limit(struct linter *linter, const struct site *first,
+                             const struct site *second, enum pairing pairing,
+                             struct overlap *overlap)
+{
+    if (first->address->term != second->address->term ||
+        (overlap->first < overlap->second + SHORTEST_ROW &&
+         overlap->second < overlap->first + SHORTEST_ROW))
+        return false;
+    struct pool *pool = function_trace(linter)->pool;
+    struct site a = under_least_limit(pool, first), b = under_least_limit(pool, second);
+    return !find_sure_overlap(linter, &a, &b, pairing, overlap);
+}
+
 /* The function's own check has compared these. */
 static bool are_of_one_call(const struct site *first, const struct site *second)
 {
@@ -163,6 +192,7 @@ static bool check_pair(struct linter *linter, const struct site *first, const st
               ? find_sure_overlap(linter, first, second, pairing, &overlap)
               : either_range_overlaps(linter, first, second, pairing, &overlap)) ||
         (first->size > second->size && may_be_hoisted(linter->flow, first)) ||
+        needs_high_limit(linter, first, second, pairing, &overlap) ||
         collides_under_bound(linter, first) || collides_under_bound(linter, second) ||
         may_store_the_same(linter, first, second, &overlap) ||
         reads_own_copy(first, second, overlap.second))

@@ -165,6 +165,23 @@ const struct sites *function_sites(struct linter *linter)
     return function_fact(linter, find_sites);
 }
 
+static void *new_tallies(struct linter *linter)
+{
+    struct map *tallies = ARENA_NEW(&linter->unit->arena, struct map);
+    tallies->job = linter->unit->job;
+    return tallies;
+}
+
+bool is_among_first(struct linter *linter, const struct site *site, enum rule rule, uint32_t most)
+{
+    struct unit *unit = linter->unit;
+    if (is_ignored(&unit->diagnostics.ignores, &unit->source, rule, site->span.begin))
+        return false;
+    uint64_t variable = (uint64_t)site->address->base << 16 | site->address->field;
+    uint64_t key = mix(mix(rule, linter->flow->function->span.begin), variable);
+    return (*map_slot(module_fact(linter, new_tallies), key))++ < most;
+}
+
 const char *site_place_text(struct linter *linter, const struct site *site, int64_t offset)
 {
     const struct quantity *address = site->address;

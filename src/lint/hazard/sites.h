@@ -71,6 +71,8 @@ static inline bool are_comparable(const struct quantity *a, const struct quantit
     return same_base(a, b) && a->term == b->term && !a->variance && !b->variance;
 }
 
+enum { MOST_ALIKE = 3 }; /* warnings of one default rule, for one variable in one function */
+
 enum pairing { ANY_THREADS, OTHER_THREAD, OTHER_WARP };
 
 /* Two threads that touch the byte at `offset` from the base, apart from any term. */
@@ -107,6 +109,10 @@ bool reads_own_copy(const struct site *store, const struct site *load, uint32_t 
 /* Which threads are unordered, if two places have the same epoch. */
 enum pairing unordered_threads(const struct linter *linter, const struct presence *first,
                                const struct presence *second);
+
+/* Unrolled code makes one mistake again and again. This is true for the first `most` findings of a
+ * rule on the site's variable in this function, not counting those that a comment silences. */
+bool is_among_first(struct linter *linter, const struct site *site, enum rule rule, uint32_t most);
 
 /* "offset 16 of 'tile'" */
 const char *site_place_text(struct linter *linter, const struct site *site, int64_t offset);
