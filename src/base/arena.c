@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,13 +11,25 @@ struct arena_chunk {
     size_t size;
 };
 
+/* One that is too small is freed, so the spare ones never hold much more than was once in use. */
+static struct arena_chunk *take_spare(struct arena *arena, struct arena_chunk **list, size_t size)
+{
+    struct arena_chunk *chunk = *list;
+    if (!chunk)
+        return NULL;
+    *list = chunk->next;
+    if (chunk->size >= size)
+        return chunk;
+    job_free(arena->job, chunk);
+    return NULL;
+}
+
 void arena_grow(struct arena *arena, size_t size)
 {
-    struct arena_chunk *chunk = arena->spare;
-    if (chunk && size <= CHUNK_SIZE) {
-        arena->spare = chunk->next;
-    } else {
-        size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+    bool is_large = size > CHUNK_SIZE;
+    struct arena_chunk *chunk = take_spare(arena, is_large ? &arena->large : &arena->spare, size);
+    if (!chunk) {
+        size = is_large ? size + size / 4 : CHUNK_SIZE;
         chunk = job_alloc(arena->job, sizeof *chunk + size);
         chunk->size = size;
         POISON(chunk + 1, size);
@@ -74,13 +87,10 @@ void arena_reset(struct arena *arena)
     while (arena->used) {
         struct arena_chunk *chunk = arena->used;
         arena->used = chunk->next;
-        if (chunk->size > CHUNK_SIZE) {
-            job_free(arena->job, chunk);
-        } else {
-            POISON(chunk + 1, chunk->size);
-            chunk->next = arena->spare;
-            arena->spare = chunk;
-        }
+        struct arena_chunk **list = chunk->size > CHUNK_SIZE ? &arena->large : &arena->spare;
+        POISON(chunk + 1, chunk->size);
+        chunk->next = *list;
+        *list = chunk;
     }
     arena->left = 0;
 }

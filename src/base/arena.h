@@ -12,7 +12,7 @@ struct arena {
     struct job *job;
     char *next;
     size_t left;
-    struct arena_chunk *used, *spare;
+    struct arena_chunk *used, *spare, *large; /* the last are spare too */
 };
 
 void arena_grow(struct arena *arena, size_t size);

@@ -21,6 +21,7 @@ libcore_la_SOURCES += \
 	src/check/module/tuning.c \
 	src/check/module/variable.c \
 	src/check/names/bind.c \
+	src/check/names/members.h \
 	src/check/names/names.h \
 	src/check/names/scope.c \
 	src/check/names/scope.h \

@@ -58,7 +58,7 @@ struct value {
     uint32_t earlier;     /* see struct track */
 };
 
-/* A literal, or an address with a base and an offset. */
+/* A literal, or an address with a base and an offset of more than 32 bits. */
 struct constant {
     const struct operand *operand;
     uint32_t step;
@@ -97,6 +97,10 @@ struct flow {
     VECTOR(struct value) values;
     VECTOR(uint32_t) inputs;
     VECTOR(struct constant) constants;
+    VECTOR(const struct operand *) specials; /* that name a special register */
+    /* In source order: the steps that do more than compute in each lane, and those that compute
+     * with predicates. */
+    VECTOR(uint32_t) machine_steps, predicate_steps;
     VECTOR(struct track) tracks; /* by reg */
     uint32_t carry, exit_block;
     uint32_t first_phi; /* phis are the last values */

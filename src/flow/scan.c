@@ -1,5 +1,6 @@
 /* The one pass over a function's statements. */
 #include "flow/build.h"
+#include "sem/compute.h"
 
 enum { MAX_TRACKED_RESULTS = 16 }; /* every ret reads them all */
 
@@ -108,6 +109,12 @@ static inline void define_writes(struct scan *scan, const struct step *step)
     }
 }
 
+static inline bool is_telling_constant(const struct operand *operand)
+{
+    return operand_is_literal(operand) | ((operand->kind == OPERAND_ADDRESS) & !!operand->binding &
+                                          (operand->offset != (int32_t)operand->offset));
+}
+
 static inline void add_constant(struct scan *scan, const struct operand *operand)
 {
     *VECTOR_PUSH(scan->flow->job, scan->flow->constants) =
@@ -124,11 +131,14 @@ static void scan_operand(struct scan *scan, const struct signature *signature,
         return;
     }
     uint32_t reg = operand->binding;
-    if (operand_is_literal(operand) || (operand->kind == OPERAND_ADDRESS && reg && operand->offset))
+    if (is_telling_constant(operand))
         add_constant(scan, operand);
     enum holding holding = scan->tracks[reg].holding;
-    if (holding == HOLDS_NOTHING)
+    if (holding == HOLDS_NOTHING) {
+        if (reg && scan->bindings[reg].kind == SYMBOL_SPECIAL)
+            *VECTOR_PUSH(scan->flow->job, scan->flow->specials) = operand;
         return;
+    }
     /* Taking a variable's address counts as a write, since anything may happen through it. */
     enum access access = operand->access;
     if (holding == HOLDS_PARAM)
@@ -138,24 +148,6 @@ static void scan_operand(struct scan *scan, const struct signature *signature,
     if (access & ACCESS_WRITE) {
         add_write(scan, reg, operand);
         scan->has_partial_write |= holding != HOLDS_SCALAR;
-    }
-}
-
-/* Nearly every operand is one of the first three cases, which are worth keeping in line. */
-static inline void scan_operands(struct scan *scan, const struct instruction *instruction)
-{
-    const struct operand *end = instruction->operands + instruction->operand_count;
-    for (const struct operand *operand = instruction->operands; operand < end; operand++) {
-        bool is_scalar =
-            operand->kind == OPERAND_NAME && scan->tracks[operand->binding].holding == HOLDS_SCALAR;
-        if (is_scalar && operand->access == ACCESS_READ)
-            add_use(scan, operand->binding, operand);
-        else if (is_scalar && operand->access == ACCESS_WRITE)
-            add_write(scan, operand->binding, operand);
-        else if (operand->kind == OPERAND_INTEGER)
-            add_constant(scan, operand);
-        else
-            scan_operand(scan, instruction->signature, operand);
     }
 }
 
@@ -189,14 +181,25 @@ static void scan_effects(struct scan *scan, const struct signature *signature)
     scan->flow->effects |= signature->effects;
 }
 
-static inline void scan_instruction(struct scan *scan, const struct instruction *instruction)
+/* With no branch, since which way it would go is hard to predict. */
+static inline void list_step(struct flow *flow, const struct signature *signature, uint32_t step)
+{
+    flow->has_action[signature->action] = true;
+    flow->machine_steps.items[flow->machine_steps.count] = step;
+    flow->machine_steps.count += !is_lane_action(signature->action);
+    flow->predicate_steps.items[flow->predicate_steps.count] = step;
+    flow->predicate_steps.count +=
+        (signature->action == ACTION_setp) | (signature->types[0] == TYPE_pred);
+}
+
+static void scan_instruction(struct scan *scan, const struct instruction *instruction)
 {
     struct flow *flow = scan->flow;
     const struct signature *signature = instruction->signature;
     struct step *step = &flow->steps.items[flow->steps.count];
     *step =
         (struct step){instruction, signature, scan->block, flow->uses.count, flow->values.count, 0};
-    flow->has_action[signature->action] = true;
+    list_step(flow, signature, flow->steps.count);
     scan->has_partial_write = false;
 
     if (instruction->guard)
@@ -204,8 +207,8 @@ static inline void scan_instruction(struct scan *scan, const struct instruction 
     bool is_call = signature->action == ACTION_call;
     if (is_call)
         scan_call(scan, instruction);
-    else if (instruction->operand_count)
-        scan_operands(scan, instruction);
+    for (uint32_t i = 0; !is_call && i < instruction->operand_count; i++)
+        scan_operand(scan, signature, &instruction->operands[i]);
     if (signature->effects)
         scan_effects(scan, signature);
 
@@ -214,6 +217,72 @@ static inline void scan_instruction(struct scan *scan, const struct instruction 
     flow->steps.count++;
     if ((signature->effects || is_call) && step_ends_block(flow, step))
         start_block(scan);
+}
+
+/* Nearly all instructions have no guard and no effect, write at most their first operand, and have
+ * only scalar registers and literals. This does what scan_instruction() would for a run of those,
+ * with the counts in hand, and gives the first statement that it has left. */
+static const struct statement *scan_plain_run(struct scan *scan, const struct statement *at,
+                                              const struct statement *end)
+{
+    enum { LONGEST_RUN = 64, MOST_OPERANDS = 4, ROOM = LONGEST_RUN * MOST_OPERANDS };
+    struct flow *flow = scan->flow;
+    end = end - at > LONGEST_RUN ? at + LONGEST_RUN : end;
+    VECTOR_RESERVE(flow->job, flow->uses, (size_t)flow->uses.count + ROOM);
+    VECTOR_RESERVE(flow->job, flow->exposed, (size_t)flow->exposed.count + ROOM);
+    VECTOR_RESERVE(flow->job, flow->constants, (size_t)flow->constants.count + ROOM);
+    VECTOR_RESERVE(flow->job, flow->values, (size_t)flow->values.count + LONGEST_RUN);
+    struct track *tracks = scan->tracks;
+    const uint32_t block = scan->block, block_values = scan->block_values;
+    uint32_t step = flow->steps.count;
+    for (; at < end && at->kind == STATEMENT_INSTRUCTION; at++, step++) {
+        const struct instruction *instruction = &at->instruction;
+        const struct signature *signature = instruction->signature;
+        if (instruction->guard || signature->effects || signature->action == ACTION_call ||
+            instruction->operand_count - 1 >= MOST_OPERANDS)
+            break;
+        const struct operand *first = instruction->operands;
+        const struct operand *last = first + instruction->operand_count;
+        bool writes = first->access == ACCESS_WRITE;
+        if (writes &&
+            (first->kind != OPERAND_NAME || tracks[first->binding].holding != HOLDS_SCALAR))
+            break;
+        uint32_t use = flow->uses.count;
+        struct exposed_read *exposed = flow->exposed.items + flow->exposed.count;
+        struct constant *constant = flow->constants.items + flow->constants.count;
+        const struct operand *operand = first + writes;
+        for (; operand < last; operand++) {
+            uint32_t reg = operand->binding;
+            struct track *track = &tracks[reg];
+            if (track->holding == HOLDS_SCALAR && operand->access == ACCESS_READ) {
+                *exposed = (struct exposed_read){reg, block, use, 0, false};
+                exposed += track->last < block_values;
+                flow->uses.items[use++] = (struct use){operand, reg, track->last};
+                track->is_read = true;
+            } else if (!operand_is_literal(operand)) {
+                break;
+            }
+            *constant = (struct constant){operand, step};
+            constant += is_telling_constant(operand);
+        }
+        if (operand < last)
+            break;
+        uint32_t value = flow->values.count;
+        flow->steps.items[step] =
+            (struct step){instruction, signature, block, flow->uses.count, value, writes};
+        flow->uses.count = use;
+        flow->exposed.count = (uint32_t)(exposed - flow->exposed.items);
+        flow->constants.count = (uint32_t)(constant - flow->constants.items);
+        list_step(flow, signature, step);
+        if (writes) {
+            struct track *track = &tracks[first->binding];
+            flow->values.items[flow->values.count++] =
+                (struct value){first, VALUE_WRITE, first->binding, block, step, 0, track->last};
+            track->last = value;
+        }
+    }
+    flow->steps.count = step;
+    return at;
 }
 
 /* Old PTX has registers and .param variables of the module, which any function may write. */
@@ -255,6 +324,7 @@ static void reset(struct flow *flow)
     const struct function *function = flow->function;
     flow->steps.count = flow->blocks.count = flow->uses.count = flow->values.count = 0;
     flow->inputs.count = flow->constants.count = flow->exposed.count = 0;
+    flow->specials.count = flow->machine_steps.count = flow->predicate_steps.count = 0;
     flow->effects = 0;
     flow->reads_unset = false;
     memset(flow->has_action, 0, sizeof flow->has_action);
@@ -262,6 +332,8 @@ static void reset(struct flow *flow)
     VECTOR_RESERVE(flow->job, flow->tracks, (size_t)flow->carry + 1);
     flow->tracks.count = flow->carry + 1;
     VECTOR_RESERVE(flow->job, flow->steps, (size_t)function->statement_count + 2);
+    VECTOR_RESERVE(flow->job, flow->machine_steps, (size_t)function->statement_count + 2);
+    VECTOR_RESERVE(flow->job, flow->predicate_steps, (size_t)function->statement_count + 2);
     /* So that an empty list of them is not a null pointer. */
     VECTOR_RESERVE(flow->job, flow->uses, 1);
     VECTOR_RESERVE(flow->job, flow->inputs, 1);
@@ -291,6 +363,15 @@ void scan_body(struct flow *flow)
     bool reaches_end = true;
     for (uint32_t i = 0; i < function->statement_count; i++) {
         const struct statement *statement = &function->statements[i];
+        if (statement->kind == STATEMENT_INSTRUCTION && !statement->instruction.guard) {
+            const struct statement *left =
+                scan_plain_run(&scan, statement, function->statements + function->statement_count);
+            i = (uint32_t)(left - function->statements);
+            reaches_end |= left != statement;
+            if (i == function->statement_count)
+                break;
+            statement = left;
+        }
         if (statement->kind == STATEMENT_INSTRUCTION) {
             uint32_t block = scan.block;
             scan_instruction(&scan, &statement->instruction);

@@ -191,13 +191,12 @@ static void check_logic(struct linter *linter, const struct step *step)
 void lint_constant_predicates(struct linter *linter)
 {
     const struct flow *flow = linter->flow;
-    for (uint32_t i = 0; i < flow->steps.count; i++) {
-        const struct step *step = &flow->steps.items[i];
-        enum opcode opcode = step->signature->opcode;
-        if (opcode == OP_setp)
+    for (uint32_t i = 0; i < flow->predicate_steps.count; i++) {
+        const struct step *step = &flow->steps.items[flow->predicate_steps.items[i]];
+        enum action action = step->signature->action;
+        if (action == ACTION_setp)
             check_comparison(linter, step);
-        else if (step->signature->types[0] == TYPE_pred &&
-                 (opcode == OP_and || opcode == OP_or || opcode == OP_xor))
+        else if (action == ACTION_and || action == ACTION_or || action == ACTION_xor)
             check_logic(linter, step);
     }
 }

@@ -195,20 +195,32 @@ static void check_literal(struct unit *unit, const struct signature *signature,
         check_f64(unit, signature, operand);
 }
 
+/* Most are small enough for any type and any shift, or are a float in its own type. */
+static bool is_plainly_right(const struct flow *flow, const struct operand *operand)
+{
+    enum { NARROWEST_SHIFTED = 16 };
+    if (operand->kind == OPERAND_INTEGER)
+        return operand->bits < NARROWEST_SHIFTED && !flow->has_action[ACTION_mbarrier_wait];
+    return operand->kind == OPERAND_F32 && operand->type == TYPE_f32;
+}
+
 void lint_literals(struct linter *linter)
 {
     const struct flow *flow = linter->flow;
     for (uint32_t i = 0; i < flow->constants.count; i++) {
         const struct operand *operand = flow->constants.items[i].operand;
         const struct step *step = &flow->steps.items[flow->constants.items[i].step];
-        enum opcode opcode = step->signature->opcode;
+        if (is_plainly_right(flow, operand))
+            continue;
+        enum action action = step->signature->action;
         if (operand->kind == OPERAND_INTEGER)
             check_phase(linter->unit, step, operand);
         if (operand_is_literal(operand))
             check_literal(linter->unit, step->signature, operand);
-        else if (operand->offset != (int32_t)operand->offset)
+        else
             report_offset(linter->unit, operand);
-        if ((opcode == OP_shl || opcode == OP_shr) && operand == &step->instruction->operands[2])
+        if ((action == ACTION_shl || action == ACTION_shr) &&
+            operand == &step->instruction->operands[2])
             check_shift(linter->unit, step->signature, operand);
     }
 }

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 enum {
-    PARCEL_COUNT = 3,
+    PARCEL_COUNT = 2,
     PARCEL_TEXT = 64 << 10 /* for less than this, waking a thread would cost more than it saves */
 };
 

@@ -214,10 +214,8 @@ static uint32_t list_seeds(struct seeder *seeder, struct seed *seeds)
     const struct flow *flow = seeder->flow;
     uint32_t count = 0;
     bool reads_own_writes = false;
-    for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
-         step++) {
-        if (is_lane_action(step->signature->action))
-            continue;
+    for (uint32_t i = 0; i < flow->machine_steps.count; i++) {
+        const struct step *step = &flow->steps.items[flow->machine_steps.items[i]];
         enum content content = content_of(seeder, step);
         if (content)
             seeds[count++] = (struct seed){step, content};
@@ -241,8 +239,9 @@ void find_seeds(const struct tracer *tracer, struct flow *flow, const struct tra
                             slice,
                             ARENA_ARRAY(&flow->arena, struct lineage, flow->values.count),
                             .is_written = ARENA_ARRAY(&flow->arena, bool, flow->carry)};
-    slice->seeds = arena_alloc(&flow->arena, (2 * (size_t)flow->steps.count + wishes->steps.count) *
-                                                 sizeof(struct seed));
+    slice->seeds =
+        arena_alloc(&flow->arena, (2 * (size_t)flow->machine_steps.count + wishes->steps.count) *
+                                      sizeof(struct seed));
     slice->is_quiet = true;
     slice->seed_count = list_seeds(&seeder, slice->seeds);
 }

@@ -16,43 +16,23 @@ static bool take_directive(struct shape *shape, const struct directive *directiv
     return shape->limit;
 }
 
-static bool names_other_axis(const struct operand *operand, uint32_t tid, const struct names *names)
+static bool names_other_axis(const struct operand *operand, const struct names *names)
 {
-    if (operand_has_items(operand)) {
-        for (uint32_t i = 0; i < operand->count; i++)
-            if (names_other_axis(&operand->items[i], tid, names))
-                return true;
-        return false;
-    }
-    return operand->binding == tid && operand->kind == OPERAND_NAME &&
+    return operand->kind == OPERAND_NAME &&
            (!operand->selector || !strchr("xr", atom_at(names, operand->selector)->text[1]));
-}
-
-/* Only mov and cvt take a special register, and then they read no other. */
-static bool reads_rows(const struct flow *flow, const struct names *names, uint32_t tid)
-{
-    for (const struct step *step = flow->steps.items; step < flow->steps.items + flow->steps.count;
-         step++)
-        if ((step->signature->action == ACTION_move || step->signature->action == ACTION_convert) &&
-            step_use_count(step) == (step->instruction->guard != NULL) &&
-            step->instruction->operand_count == 2 &&
-            names_other_axis(&step->instruction->operands[1], tid, names))
-            return true;
-    return false;
 }
 
 struct shape find_shape(const struct flow *flow, const struct names *names)
 {
     struct shape shape = {0};
-    uint32_t tid = 0;
+    bool reads_rows = false;
     const struct function *function = flow->function;
-    for (uint32_t i = 1; i < function->binding_count; i++) {
-        if (function->bindings[i].kind != SYMBOL_SPECIAL)
-            continue;
-        const struct symbol *special = function->bindings[i].symbol;
-        tid = special->special == SPECIAL_tid ? i : tid;
-        shape.reads_size |= special->special == SPECIAL_ntid;
-        shape.reads_index |= special->special == SPECIAL_tid || special->special == SPECIAL_laneid;
+    for (uint32_t i = 0; i < flow->specials.count; i++) {
+        const struct operand *operand = flow->specials.items[i];
+        enum special special = function->bindings[operand->binding].symbol->special;
+        reads_rows |= special == SPECIAL_tid && names_other_axis(operand, names);
+        shape.reads_size |= special == SPECIAL_ntid;
+        shape.reads_index |= special == SPECIAL_tid || special == SPECIAL_laneid;
     }
     for (const struct directive *at = function->prototype.directives; at; at = at->next) {
         if (at->kind == DIRECTIVE_REQNTID && take_directive(&shape, at)) {
@@ -63,7 +43,7 @@ struct shape find_shape(const struct flow *flow, const struct names *names)
             shape.source = SHAPE_LARGEST;
     }
     uint32_t row = shape.limit ? shape.limit : GUESSED_THREADS, rows = 1;
-    if (shape.limit != 1 && tid && reads_rows(flow, names, tid)) {
+    if (shape.limit != 1 && reads_rows) {
         shape.source = SHAPE_GUESSED;
         row = row < WARP_SIZE ? row : WARP_SIZE;
         rows = GUESSED_ROWS;

@@ -6,14 +6,6 @@
 #include "check/instruction/operands.h"
 #include "isa/resolve.h"
 
-/* A file has a few hundred mnemonics at most, so each is resolved once. */
-struct resolution {
-    const struct signature *signatures;
-    const struct target *target; /* a .target further down the file makes it stale */
-    unsigned version;
-    bool is_known;
-};
-
 static __attribute__((noinline)) void resolve(struct type_checker *checker, uint32_t atom)
 {
     struct unit *unit = checker->unit;
@@ -21,8 +13,8 @@ static __attribute__((noinline)) void resolve(struct type_checker *checker, uint
         *VECTOR_PUSH(unit->job, checker->resolutions) = (struct resolution){0};
     const struct atom *text = atom_at(&unit->names, atom);
     struct resolution *resolution = &checker->resolutions.items[atom];
-    *resolution =
-        (struct resolution){NULL, checker->platform.target, checker->platform.version, true};
+    *resolution = (struct resolution){NULL, checker->platform.target, checker->platform.version,
+                                      .is_known = true};
     struct mnemonic mnemonic;
     if (mnemonic_split(text->text, text->length, &mnemonic, NULL))
         resolution->signatures = resolve_mnemonic(&unit->arena, &mnemonic, &checker->platform);
@@ -30,10 +22,7 @@ static __attribute__((noinline)) void resolve(struct type_checker *checker, uint
 
 inline const struct signature *signatures_of(struct type_checker *checker, uint32_t atom)
 {
-    const struct resolution *known = checker->resolutions.items;
-    if (atom >= checker->resolutions.count || !known[atom].is_known ||
-        known[atom].target != checker->platform.target ||
-        known[atom].version != checker->platform.version)
+    if (!current_resolution(checker, atom))
         resolve(checker, atom);
     return checker->resolutions.items[atom].signatures;
 }
@@ -97,6 +86,15 @@ static bool passes_named_check(struct type_checker *checker, struct instruction 
     }
 }
 
+bool passes_named_checks(struct type_checker *checker, struct instruction *instruction)
+{
+    const struct signature *signature = instruction->signature;
+    for (unsigned i = 0; i < signature->check_count; i++)
+        if (!passes_named_check(checker, instruction, signature->checks[i]))
+            return false;
+    return true;
+}
+
 static bool check_guard(struct type_checker *checker, struct operand *guard)
 {
     const struct binding *binding = &checker->bindings[guard->binding];
@@ -116,7 +114,7 @@ static void warn_of_accident(struct type_checker *checker, const struct instruct
            "ptxas takes %s by accident: %s", signature->mnemonic, signature->accident);
 }
 
-void check_instruction(struct type_checker *checker, struct instruction *instruction)
+bool check_instruction(struct type_checker *checker, struct instruction *instruction)
 {
     bool guard_is_right = !instruction->guard || check_guard(checker, instruction->guard);
     const struct signature *signatures = signatures_of(checker, instruction->mnemonic);
@@ -134,9 +132,8 @@ void check_instruction(struct type_checker *checker, struct instruction *instruc
     else if (!signature)
         complain_about_operands(checker, instruction, signatures);
     bool is_right = signature && guard_is_right &&
-                    (!signature->has_base_rules || check_bases(checker, instruction));
-    for (unsigned i = 0; is_right && i < signature->check_count; i++)
-        is_right = passes_named_check(checker, instruction, signature->checks[i]);
+                    (!signature->has_base_rules || check_bases(checker, instruction)) &&
+                    passes_named_checks(checker, instruction);
     if (!is_right)
         instruction->signature = NULL;
     else if (!fits_strictly)
@@ -145,4 +142,5 @@ void check_instruction(struct type_checker *checker, struct instruction *instruc
         complain_about_leniency(checker, instruction);
     else if (signature->accident)
         warn_of_accident(checker, instruction);
+    return is_right && fits_strictly;
 }

@@ -8,6 +8,17 @@
 /* ptxas overlooks some wrong operands. A predicate has 32 bits to it, but it cannot store one. */
 enum leniency { LENIENCY_NONE, LENIENCY_STORE, LENIENCY_FULL };
 
+/* A file has a few hundred mnemonics at most, so each is resolved once. */
+struct resolution {
+    const struct signature *signatures;
+    const struct target *target; /* a .target further down the file makes it stale */
+    unsigned version;
+    bool is_known;
+    /* See precedent.h. Each of its operands has a bit for each case that has passed. */
+    const struct signature *precedent;
+    uint64_t *cases;
+};
+
 struct type_checker {
     struct unit *unit;
     struct platform platform;
@@ -24,12 +35,27 @@ struct type_checker {
     VECTOR(struct resolution) resolutions; /* by mnemonic atom */
 };
 
+static inline const struct resolution *current_resolution(const struct type_checker *checker,
+                                                          uint32_t atom)
+{
+    if (atom >= checker->resolutions.count)
+        return NULL;
+    const struct resolution *known = &checker->resolutions.items[atom];
+    return known->is_known && known->target == checker->platform.target &&
+                   known->version == checker->platform.version
+               ? known
+               : NULL;
+}
+
 /* Null if the mnemonic with this atom is illegal. */
 const struct signature *signatures_of(struct type_checker *checker, uint32_t atom);
 
 /* Checks the guard and the operands, whose names must be bound. If all is well it sets the
  * signature and each operand's access and type. An unknown name draws no further error.
- * The operands of a call are left to the caller. */
-void check_instruction(struct type_checker *checker, struct instruction *instruction);
+ * The operands of a call are left to the caller. True if it had nothing to overlook. */
+bool check_instruction(struct type_checker *checker, struct instruction *instruction);
+
+/* The part of that which looks past the kinds and types of the operands. */
+bool passes_named_checks(struct type_checker *checker, struct instruction *instruction);
 
 #endif

@@ -22,6 +22,7 @@ libcore_la_SOURCES += \
 	src/check/instruction/named_checks.h \
 	src/check/instruction/operand_complaints.c \
 	src/check/instruction/operand_slips.c \
+	src/check/instruction/precedent.c src/check/instruction/precedent.h \
 	src/check/instruction/operands.c \
 	src/check/instruction/operands.h \
 	src/check/instruction/vector_operands.c \

@@ -1,5 +1,6 @@
 /* One pass over a function's statements. */
 #include "check/instruction/in_module.h"
+#include "check/instruction/precedent.h"
 #include "check/module/module.h"
 #include "check/names/names.h"
 
@@ -52,9 +53,11 @@ static void declare_directive(struct checker *checker, const struct directive *d
     declare(checker, entry);
 }
 
-static void check_bound_instruction(struct checker *checker, struct instruction *instruction)
+/* Whether it is right beyond doubt. */
+static bool check_bound_instruction(struct checker *checker, struct instruction *instruction)
 {
-    check_instruction(&checker->types, instruction);
+    uint32_t errors = checker->unit->diagnostics.errors;
+    bool fits = check_instruction(&checker->types, instruction);
     if (!instruction->signature)
         checker->body.function->has_errors = true;
     else if (instruction->signature->has_bank)
@@ -63,6 +66,7 @@ static void check_bound_instruction(struct checker *checker, struct instruction 
         check_call(checker, instruction);
     else if (checker->body.has_odd_address || instruction->signature->opcode == OP_cvta)
         check_addresses(checker, instruction);
+    return fits && checker->unit->diagnostics.errors == errors;
 }
 
 static void defer(struct checker *checker, struct statement *statement)
@@ -74,15 +78,23 @@ static void defer(struct checker *checker, struct statement *statement)
 static void visit_instruction(struct checker *checker, struct statement *statement)
 {
     struct instruction *instruction = &statement->instruction;
+    if (follows_precedent(checker, instruction)) {
+        if (instruction->signature->check_count &&
+            !passes_named_checks(&checker->types, instruction)) {
+            instruction->signature = NULL;
+            checker->body.function->has_errors = true;
+        }
+        return;
+    }
     uint32_t forward_uses = checker->body.forward_uses.count;
     checker->body.has_odd_address = false;
     if (instruction->guard)
         bind_operands(checker, instruction->guard, 1);
     bind_operands(checker, instruction->operands, instruction->operand_count);
-    if (checker->body.forward_uses.count == forward_uses)
-        check_bound_instruction(checker, instruction);
-    else
+    if (checker->body.forward_uses.count != forward_uses)
         defer(checker, statement);
+    else if (check_bound_instruction(checker, instruction))
+        set_precedent(&checker->types, instruction);
 }
 
 static void visit_target_list(struct checker *checker, struct statement *statement,

@@ -7,17 +7,6 @@ struct special_entry {
     const struct special_register *row;
 };
 
-inline uint32_t new_binding(struct checker *checker, const struct symbol *symbol, uint32_t member)
-{
-    struct binding *binding = VECTOR_PUSH(checker->unit->job, checker->body.bindings);
-    *binding = symbol && symbol->kind != SYMBOL_UNKNOWN
-                   ? (struct binding){symbol,       member,        symbol->kind,
-                                      symbol->type, symbol->space, symbol->vector}
-                   : (struct binding){.member = NO_INDEX};
-    checker->types.bindings = checker->body.bindings.items;
-    return checker->body.bindings.count - 1;
-}
-
 uint32_t bind_entry(struct checker *checker, struct entry *entry)
 {
     if (entry->bound_in != checker->body.serial) {
@@ -129,21 +118,13 @@ static __attribute__((noinline)) uint32_t bind_name(struct checker *checker,
     return 0;
 }
 
-/* Nearly every operand is a member of the innermost range of its stem. */
 static inline void bind_named(struct checker *checker, struct operand *operand)
 {
-    const struct stem *stem = &checker->scopes.stems.items[operand->name.stem];
-    const struct entry *range = stem->range;
-    uint32_t member = operand->name.index;
-    if (range && range->members && member < range->range && !stem->numbered) {
-        if (!range->members[member])
-            range->members[member] = new_binding(checker, &range->symbol, member);
-        operand->binding = range->members[member];
-        if (operand->kind == OPERAND_ADDRESS && range->symbol.size != sizeof(uint64_t))
-            checker->body.has_odd_address = true;
-    } else {
+    const struct symbol *range = bind_plain_member(checker, operand);
+    if (!range)
         operand->binding = bind_name(checker, operand);
-    }
+    else if (operand->kind == OPERAND_ADDRESS && range->size != sizeof(uint64_t))
+        checker->body.has_odd_address = true;
 }
 
 void bind_operands(struct checker *checker, struct operand *operands, uint32_t count)

@@ -2,7 +2,7 @@
 #ifndef PTXKIT_CHECK_NAMES_NAMES_H
 #define PTXKIT_CHECK_NAMES_NAMES_H
 
-#include "check/checker.h"
+#include "check/names/members.h"
 
 /* symbols.c */
 struct entry *new_entry(struct checker *checker, enum symbol_kind kind, struct name name,
@@ -16,7 +16,6 @@ void note_declaration(struct checker *checker, struct diagnostic *diagnostic,
 const char *describe_symbol(const struct symbol *symbol);
 
 /* bind.c */
-uint32_t new_binding(struct checker *checker, const struct symbol *symbol, uint32_t member);
 uint32_t bind_entry(struct checker *checker, struct entry *entry);
 void bind_operands(struct checker *checker, struct operand *operands, uint32_t count);
 void resolve_forward_uses(struct checker *checker, const struct entry *label);
