@@ -18,8 +18,12 @@ struct step {
     const struct instruction *instruction;
     const struct signature *signature; /* the instruction's, here so that a search is quick */
     uint32_t block;
-    uint32_t first_use; /* up to the next step's; the guard, if there is one, comes first */
-    uint32_t first_write, write_count; /* its values of kind VALUE_WRITE */
+    uint32_t first_use;   /* up to the next step's; the guard, if there is one, comes first */
+    uint32_t first_write; /* its values of kind VALUE_WRITE */
+    unsigned write_count : 31;
+    /* It has no guard, writes at most its first operand, and each other is a literal or one use of
+     * a scalar register. */
+    bool is_plain : 1;
 };
 
 /* Blocks are in source order too. The first and the last, entry and exit, are empty; no other is.
@@ -164,6 +168,12 @@ static inline struct span step_span(const struct step *step)
 {
     const char *inside = (const char *)step->instruction;
     return ((const struct statement *)(inside - offsetof(struct statement, instruction)))->span;
+}
+
+/* It seldom has to fetch the instruction. */
+static inline bool step_has_guard(const struct step *step)
+{
+    return !step->is_plain && step->instruction->guard;
 }
 
 static inline const struct use *step_uses(const struct flow *flow, const struct step *step)

@@ -197,8 +197,8 @@ static void scan_instruction(struct scan *scan, const struct instruction *instru
     struct flow *flow = scan->flow;
     const struct signature *signature = instruction->signature;
     struct step *step = &flow->steps.items[flow->steps.count];
-    *step =
-        (struct step){instruction, signature, scan->block, flow->uses.count, flow->values.count, 0};
+    *step = (struct step){instruction,        signature, scan->block, flow->uses.count,
+                          flow->values.count, 0,         false};
     list_step(flow, signature, flow->steps.count);
     scan->has_partial_write = false;
 
@@ -212,7 +212,7 @@ static void scan_instruction(struct scan *scan, const struct instruction *instru
     if (signature->effects)
         scan_effects(scan, signature);
 
-    step->write_count = flow->values.count - step->first_write;
+    step->write_count = (flow->values.count - step->first_write) & INT32_MAX;
     define_writes(scan, step);
     flow->steps.count++;
     if ((signature->effects || is_call) && step_ends_block(flow, step))
@@ -269,7 +269,7 @@ static const struct statement *scan_plain_run(struct scan *scan, const struct st
             break;
         uint32_t value = flow->values.count;
         flow->steps.items[step] =
-            (struct step){instruction, signature, block, flow->uses.count, value, writes};
+            (struct step){instruction, signature, block, flow->uses.count, value, writes, true};
         flow->uses.count = use;
         flow->exposed.count = (uint32_t)(exposed - flow->exposed.items);
         flow->constants.count = (uint32_t)(constant - flow->constants.items);

@@ -106,12 +106,16 @@ static bool compute_plain(struct walk *walk, const struct step *step)
     at.bits = value_bits(walk->flow, step->first_write);
     at.is_plain = true;
     if (at.bits > 64 || type_bits(at.from) > 64 || at.bits != type_bits(operands->type) ||
-        walk->flow->tracks.items[operands->binding].holding != HOLDS_SCALAR)
+        (!step->is_plain && walk->flow->tracks.items[operands->binding].holding != HOLDS_SCALAR))
         return false;
-    for (uint32_t i = 0; i < at.count; i++)
-        if (!(at.in[i] = plain_quantity(walk, step, &operands[i + 1])))
+    const struct use *use = step_uses(walk->flow, step);
+    bool are_known = true;
+    for (uint32_t i = 0; i < at.count; i++) {
+        if (!(at.in[i] = next_quantity(walk, step, &operands[i + 1], &use)))
             return false;
-    walk->values[step->first_write] = compute(walk, &at, has_known_inputs(&at));
+        are_known &= is_known(at.in[i]);
+    }
+    walk->values[step->first_write] = compute(walk, &at, are_known);
     return true;
 }
 

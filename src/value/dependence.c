@@ -52,7 +52,7 @@ static unsigned of_step(const struct flow *flow, uint8_t *memo, const struct ste
     unsigned all = action == ACTION_move || action == ACTION_convert ? of_source(flow, step) : 0;
     bool has_known_side = false;
     const struct use *uses = step_uses(flow, step);
-    for (uint32_t i = step->instruction->guard != NULL; i < step_use_count(step); i++) {
+    for (uint32_t i = step_has_guard(step); i < step_use_count(step); i++) {
         unsigned one = find(flow, memo, uses[i].value, depth);
         has_known_side |= may_sort_threads(one);
         all |= one;

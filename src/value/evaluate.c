@@ -40,7 +40,7 @@ static struct quantity from_uses(struct walk *walk, const struct step *step)
         result.variance = walk->pool->thread_count > 1 ? VARIES_BY_LANE : VARIES_NOT;
         result.source = signature->action == ACTION_call ? NULL : step;
     } else if (!(walk->slice.duties[step - walk->flow->steps.items] & DUTY_SHARED)) {
-        for (uint32_t i = step->instruction->guard != NULL; i < step_use_count(step); i++)
+        for (uint32_t i = step_has_guard(step); i < step_use_count(step); i++)
             absorb(&result, value_quantity(walk, uses[i].value));
     }
     if (signature->action == ACTION_active_mask ||

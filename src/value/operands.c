@@ -59,8 +59,8 @@ static const struct quantity *register_quantity(struct walk *walk, const struct 
     return anything(walk);
 }
 
-static const struct quantity *moved(struct walk *walk, const struct quantity *from, int64_t offset,
-                                    unsigned bits)
+const struct quantity *moved_quantity(struct walk *walk, const struct quantity *from,
+                                      int64_t offset, unsigned bits)
 {
     if (!offset)
         return from;
@@ -77,14 +77,14 @@ const struct quantity *term_quantity(struct walk *walk, const struct step *step,
     case TERM_LITERAL:
         return literal(walk, term->bits, term->type);
     case TERM_REGISTER:
-        return moved(walk, register_quantity(walk, step, term->binding), term->offset,
-                     type_bits(term->type));
+        return moved_quantity(walk, register_quantity(walk, step, term->binding), term->offset,
+                              type_bits(term->type));
     case TERM_SPECIAL: {
         struct quantity special = special_quantity(walk, step, term);
-        return moved(walk, keep(walk, &special), term->offset, type_bits(term->type));
+        return moved_quantity(walk, keep(walk, &special), term->offset, type_bits(term->type));
     }
     case TERM_SYMBOL:
-        return moved(walk, symbol_quantity(walk, step, term->binding), term->offset, 64);
+        return moved_quantity(walk, symbol_quantity(walk, step, term->binding), term->offset, 64);
     case TERM_CARRY:
         return register_quantity(walk, step, walk->flow->carry);
     default:
@@ -110,7 +110,8 @@ const struct quantity *plain_quantity(struct walk *walk, const struct step *step
                                                : symbol_quantity(walk, step, operand->binding);
     return operand->kind == OPERAND_NAME
                ? named
-               : moved(walk, named, operand->offset, is_register ? type_bits(binding->type) : 64);
+               : moved_quantity(walk, named, operand->offset,
+                                is_register ? type_bits(binding->type) : 64);
 }
 
 /* table[%r1+2] */

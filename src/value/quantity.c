@@ -17,13 +17,6 @@ uint64_t quantity_hash(const struct quantity *quantity)
     return quantity->kind ? mix(hash + quantity->kind, base_hash(quantity)) : hash;
 }
 
-unsigned offset_zeros(const struct quantity *quantity)
-{
-    const struct table *table = quantity->known.table;
-    return fewer(fewer(term_zeros(quantity), table ? table->zeros : ALL_BITS),
-                 low_zeros((uint64_t)quantity->known.offset));
-}
-
 struct quantity as_number(const struct quantity *quantity)
 {
     if (quantity->kind == QUANTITY_NUMBER)

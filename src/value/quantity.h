@@ -113,7 +113,13 @@ static inline void absorb(struct quantity *result, const struct quantity *input)
 uint64_t quantity_hash(const struct quantity *quantity);
 
 /* How many low bits of term + known are 0 in every thread. */
-unsigned offset_zeros(const struct quantity *quantity);
+static inline unsigned offset_zeros(const struct quantity *quantity)
+{
+    const struct table *table = quantity->known.table;
+    unsigned zeros = low_zeros((uint64_t)quantity->known.offset);
+    zeros = table && table->zeros < zeros ? table->zeros : zeros;
+    return term_zeros(quantity) < zeros ? term_zeros(quantity) : zeros;
+}
 
 /* With its base moved into its term. */
 struct quantity as_number(const struct quantity *quantity);

@@ -54,10 +54,10 @@ static bool is_telling(const struct seeder *seeder, struct lineage lineage)
 
 static bool access_is_telling(struct seeder *seeder, const struct step *step, uint32_t index)
 {
-    const struct operand *address = &step->instruction->operands[index];
     const struct operand_spec *spec = &step->signature->operands[index];
     if (spec->space == SPACE_shared)
         return true;
+    const struct operand *address = &step->instruction->operands[index];
     if (is_plainly_inside(seeder->flow, address, spec) &&
         !has_modifier(step->signature,
                       seeder->flow->function->is_kernel ? MOD_param_func : MOD_param_entry))

@@ -62,7 +62,7 @@ static void add_duty(struct slicer *slicer, const struct step *step, enum duty d
 
 static void want_guard(struct slicer *slicer, const struct step *step)
 {
-    if (!step || !step->instruction->guard ||
+    if (!step || !step_has_guard(step) ||
         slicer->slice->duties[step - slicer->flow->steps.items] & DUTY_GUARD)
         return;
     uint32_t value = step_uses(slicer->flow, step)->value;
@@ -123,7 +123,9 @@ static bool is_wanted_operand(struct slicer *slicer, const struct step *step, ui
 static void want_visit(struct slicer *slicer, const struct step *step)
 {
     enum action action = step->signature->action;
-    if (action == ACTION_call || action == ACTION_return) {
+    if (step->is_plain && action == ACTION_load && step_use_count(step) == 1) {
+        want_value(slicer, step_uses(slicer->flow, step)->value, step->block);
+    } else if (action == ACTION_call || action == ACTION_return) {
         for (uint32_t i = 0; i < step_use_count(step); i++)
             want_value(slicer, step_uses(slicer->flow, step)[i].value, step->block);
     } else {
@@ -166,7 +168,7 @@ static void want_inputs(struct slicer *slicer, const struct step *step)
     if (duties & DUTY_EVALUATE || !needs_inputs(slicer, step))
         return;
     const struct use *uses = step_uses(slicer->flow, step);
-    for (uint32_t i = step->instruction->guard != NULL; i < step_use_count(step); i++)
+    for (uint32_t i = step_has_guard(step); i < step_use_count(step); i++)
         want_value(slicer, uses[i].value, step->block);
 }
 

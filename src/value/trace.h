@@ -34,15 +34,19 @@ struct presence {
 
 struct visit {
     enum action action;
-    bool is_sample;   /* of a loop, some of whose trips are not in the trace */
-    bool is_dead_end; /* on a trip that is cut short, so nothing later in the trace follows it */
-    /* No instruction: trips are missing here, of `loop`, whose visits start at `loop_start`. */
-    bool is_gap;
-    uint32_t loop, loop_start;
-    uint32_t next_epoch; /* of the threads that go on from it */
+    bool is_sample : 1;   /* of a loop, some of whose trips are not in the trace */
+    bool is_dead_end : 1; /* on a trip that is cut short: nothing later in the trace follows it */
+    bool is_gap : 1;      /* no instruction: some trips of a loop are missing here */
+    uint16_t effects;     /* as in its signature */
+    uint32_t next_epoch;  /* of the threads that go on from it */
     const struct step *step;
-    struct presence who;             /* those that pass its guard */
-    const struct threads *unguarded; /* and those that come to the guard */
+    const struct presence *who; /* those that pass its guard */
+    union {
+        const struct threads *unguarded; /* those that come to the guard */
+        struct {
+            uint32_t loop, loop_start; /* of a gap: its loop, and the first visit of that */
+        };
+    };
     /* See visit_operand(). Of a call or a return they are by use. */
     const struct quantity **operands;
 };
@@ -60,8 +64,8 @@ struct trace {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): this declares `visit` */
 #define EACH_VISIT(visit, trace)                                                                   \
-    for (const struct visit *visit = (trace)->visits; visit < (trace)->visits + (trace)->count;    \
-         visit++)
+    for (const struct visit *visit = (trace)->visits, *visit##_end = visit + (trace)->count;       \
+         visit < visit##_end; visit++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What to follow beyond what every trace has. */
@@ -88,6 +92,17 @@ static inline const struct operand_spec *operand_spec_at(const struct signature 
 {
     const struct operand_spec *spec = &signature->operands[index];
     return spec->kind == SPEC_TUPLE ? spec->items : spec;
+}
+
+/* These are most of the visits. Each has one address, and nothing else that is followed. */
+static inline bool is_load_or_store(enum action action)
+{
+    return action == ACTION_load || action == ACTION_store;
+}
+
+static inline uint32_t address_place(enum action action)
+{
+    return action == ACTION_load || action == ACTION_atomic;
 }
 
 /* Which operand has the role, or NO_INDEX. */

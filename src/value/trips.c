@@ -187,7 +187,7 @@ static void add_gap(struct loop_walk *state)
                           .is_gap = true,
                           .loop = state->loop,
                           .loop_start = state->first_visit,
-                          .who = state->who};
+                          .who = arena_copy(state->walk->arena, &state->who, sizeof state->who)};
     state->has_gap = true;
 }
 

@@ -21,6 +21,16 @@ static const struct quantity **record_operands(struct walk *walk, const struct s
     const struct signature *signature = step->signature;
     uint32_t count = step->instruction->operand_count;
     const struct quantity **operands = arena_alloc(walk->arena, count * sizeof *operands);
+    uint32_t place = address_place(signature->action);
+    const struct operand *address = &step->instruction->operands[place];
+    if (step->is_plain && is_load_or_store(signature->action) && count == 2 &&
+        address->kind == OPERAND_ADDRESS) {
+        operands[place] =
+            moved_quantity(walk, value_quantity(walk, step_uses(walk->flow, step)->value),
+                           address->offset, type_bits(address->type));
+        operands[1 - place] = place ? NULL : stored_quantity(walk, step, 1);
+        return operands;
+    }
     for (uint32_t i = 0; i < count; i++) {
         const struct operand_spec *spec = operand_spec_at(signature, i);
         operands[i] = is_followed_operand(signature, spec) ? operand_quantity(walk, step, i)
@@ -57,31 +67,48 @@ static void advance_epochs(struct walk *walk, const struct step *step, struct pr
     }
 }
 
+static const struct presence *runners_of(struct walk *walk, const struct step *step,
+                                         const struct presence *who)
+{
+    bool is_guarded = step_has_guard(step);
+    if (walk->present && !is_guarded)
+        return walk->present;
+    struct presence *runners = arena_alloc(walk->arena, sizeof *runners);
+    *runners = *who;
+    if (is_guarded)
+        narrow(walk, runners, guard_quantity(walk, step), step, true, false);
+    else
+        walk->present = runners;
+    return runners;
+}
+
 void visit_step(struct walk *walk, const struct step *step, struct presence *who)
 {
     const struct signature *signature = step->signature;
     /* What the whole warp runs together comes after all that its lanes did before. */
-    if (has_effect(signature, EFFECT_aligned))
+    if (has_effect(signature, EFFECT_aligned)) {
         who->warp_epoch = ++walk->clock;
-    struct visit *visit = add_visit(walk);
-    visit->who = *who;
-    if (step->instruction->guard)
-        narrow(walk, &visit->who, guard_quantity(walk, step), step, true, false);
-    if (!visit->who.threads->count) {
-        walk->tracer->visits.count--;
-        return;
+        walk->present = NULL;
     }
-    if (signature->effects)
+    const struct presence *runners = runners_of(walk, step, who);
+    if (!runners->threads->count)
+        return;
+    if (signature->effects) {
         advance_epochs(walk, step, who);
+        walk->present = NULL;
+    }
     bool is_transfer = signature->action == ACTION_call || signature->action == ACTION_return;
-    visit->action = signature->action;
-    visit->is_sample = visit->is_gap = false;
-    visit->is_dead_end = walk->cuts_at_barrier;
-    visit->next_epoch = who->epoch;
-    visit->step = step;
-    visit->unguarded = who->threads;
-    visit->operands = is_transfer ? record_uses(walk, step) : record_operands(walk, step);
-    walk->trace->has_action[visit->action] = true;
+    const struct quantity **operands =
+        is_transfer ? record_uses(walk, step) : record_operands(walk, step);
+    *add_visit(walk) = (struct visit){.action = signature->action,
+                                      .is_dead_end = walk->cuts_at_barrier,
+                                      .effects = signature->effects,
+                                      .next_epoch = who->epoch,
+                                      .step = step,
+                                      .who = runners,
+                                      .unguarded = who->threads,
+                                      .operands = operands};
+    walk->trace->has_action[signature->action] = true;
     walk->slice.duties[step - walk->flow->steps.items] |= DUTY_DONE;
 }
 
@@ -111,9 +138,9 @@ bool visit_constant(const struct visit *visit, enum role role, uint32_t *constan
     const struct quantity *operand = visit_operand(visit, role);
     if (!operand || !is_known(operand))
         return false;
-    *constant = (uint32_t)pattern_at(operand->known, visit->who.threads->first);
+    *constant = (uint32_t)pattern_at(operand->known, visit->who->threads->first);
     if (operand->known.table)
-        EACH_THREAD (thread, visit->who.threads)
+        EACH_THREAD (thread, visit->who->threads)
             if ((uint32_t)pattern_at(operand->known, thread) != *constant)
                 return false;
     return true;

@@ -26,6 +26,7 @@ static bool leads_to_trap(const struct flow *flow, const struct step *last, uint
 
 static void walk_steps(struct walk *walk, const struct block *block, struct presence *who)
 {
+    walk->present = NULL;
     walk->work += (block->end_step - block->first_step) / 32;
     for (uint32_t i = block->first_step; i < block->end_step && !walk->is_cut; i++) {
         uint8_t duties = walk->slice.duties[i];

@@ -29,6 +29,7 @@ struct walk {
     const struct quantity *literals[64]; /* recent ones, by a hash */
     struct block_state *blocks;
     struct presence *loop_entries;
+    const struct presence *present; /* who is at this step, for visits to share; or null */
     uint32_t clock;
     uint64_t symbols;
     size_t work, budget;
@@ -45,6 +46,8 @@ const struct quantity *term_quantity(struct walk *walk, const struct step *step,
 /* Null unless it is an integer, or a scalar register or a symbol with or without an offset. */
 const struct quantity *plain_quantity(struct walk *walk, const struct step *step,
                                       const struct operand *operand);
+const struct quantity *moved_quantity(struct walk *walk, const struct quantity *from,
+                                      int64_t offset, unsigned bits);
 const struct quantity *operand_quantity(struct walk *walk, const struct step *step, uint32_t index);
 
 /* special.c */
@@ -130,6 +133,17 @@ static inline struct quantity *keep(struct walk *walk, const struct quantity *qu
 static inline const struct quantity *value_quantity(struct walk *walk, uint32_t value)
 {
     return walk->values[value] ? walk->values[value] : anything(walk);
+}
+
+/* `*use` is that of the step's operands so far, and moves past this one's. */
+static inline const struct quantity *next_quantity(struct walk *walk, const struct step *step,
+                                                   const struct operand *operand,
+                                                   const struct use **use)
+{
+    if (step->is_plain && operand->kind == OPERAND_NAME && !operand->flags && !operand->selector)
+        return value_quantity(walk, (*use)++->value);
+    *use += step->is_plain && !operand_is_literal(operand);
+    return plain_quantity(walk, step, operand);
 }
 
 /* How many bits the value's register has. */

@@ -171,7 +171,7 @@ static bool value_holds(const struct visit *visit, const uint32_t *slots, uint32
     uint32_t first = NO_INDEX, first_term = 0;
     for (uint32_t thread = 0; thread < threads; thread++) {
         bool came = slots[2 * thread + 1];
-        if (came != threads_have(visit->who.threads, thread) && (came || !visit->who.premise))
+        if (came != threads_have(visit->who->threads, thread) && (came || !visit->who->premise))
             return false;
         if (!came)
             continue;

@@ -61,6 +61,13 @@ static bool keeps_apart(const struct fitting *fitting, const struct operand *a,
     return binding->type == TYPE_f16x2 && binding_of(fitting, b)->type == TYPE_f32;
 }
 
+static bool are_alike(const struct fitting *fitting, const struct operand *a,
+                      const struct operand *b)
+{
+    return a->kind == OPERAND_NAME && b->kind == OPERAND_NAME &&
+           binding_of(fitting, a)->symbol == binding_of(fitting, b)->symbol;
+}
+
 static unsigned element_bits(const struct fitting *fitting, enum type type)
 {
     return counts_as_word(fitting, type) ? 32 : type_bits(type);
@@ -91,10 +98,11 @@ static bool merge_element(const struct fitting *fitting, const struct operand *e
 
 static bool merged_type_fits(const struct operand_spec *spec, const struct merged_elements *merged)
 {
+    if (!type_is_integer(merged->type))
+        return takes_register(spec, merged->type);
     enum type untyped = type_of_class(CLASS_BITS, type_bits(merged->type));
     bool is_float = type_of_class(CLASS_FLOAT, type_bits(merged->type)) == spec->type;
-    bool acts_untyped = type_is_integer(merged->type) &&
-                        (merged->literal || (is_float && !has_trait(spec, TRAIT_exact)));
+    bool acts_untyped = merged->literal || (is_float && !has_trait(spec, TRAIT_exact));
     return takes_register(spec, acts_untyped ? untyped : merged->type);
 }
 
@@ -123,8 +131,9 @@ bool elements_fit(const struct fitting *fitting, struct operand *vector)
         if (element->kind != OPERAND_SINK) {
             if (!merge_element(fitting, element, &merged))
                 return false;
-            if (previous && (keeps_apart(fitting, element, previous) ||
-                             keeps_apart(fitting, previous, element)))
+            if (previous && !are_alike(fitting, element, previous) &&
+                (keeps_apart(fitting, element, previous) ||
+                 keeps_apart(fitting, previous, element)))
                 return mixes_badly(fitting, element, previous);
             previous = element;
         } else if (!has_trait(spec, TRAIT_sink)) {

@@ -20,7 +20,7 @@ struct culprits {
 static bool has_witness(struct linter *linter, const struct site *site, struct culprits culprits)
 {
     const struct shape *shape = &function_trace(linter)->shape;
-    const struct presence *who = &site->visit->who;
+    const struct presence *who = site->visit->who;
     bool is_guessed = shape->source != SHAPE_REQUIRED;
     if (who->is_speculative ||
         (is_guessed && (site->address->taints & TAINT_SIZE || who->depends_on_size)))
@@ -48,14 +48,20 @@ static bool is_outside(const struct site *site, int64_t offset, uint64_t size)
     return offset < -span || (offset >= 0 && (uint64_t)offset + site->least > size);
 }
 
+static bool is_inside_for_all(const struct site *site, uint64_t size)
+{
+    struct pattern known = site->address->known;
+    return known.offset >= -(int64_t)(known.table ? known.table->low : 0) &&
+           known.offset <= (int64_t)size - (known.table ? known.table->high : 0) - site->least;
+}
+
 static struct culprits threads_outside(const struct site *site, uint64_t size)
 {
     struct pattern known = site->address->known;
     struct culprits culprits = {0, site->threads->first};
     if (!known.table) {
         culprits.count = is_outside(site, known.offset, size) ? site->threads->count : 0;
-    } else if (known.offset < -(int64_t)known.table->low ||
-               known.offset > (int64_t)size - known.table->high - site->least) {
+    } else if (!is_inside_for_all(site, size)) {
         EACH_THREAD (thread, site->threads)
             if (is_outside(site, pattern_at(known, thread), size) && !culprits.count++)
                 culprits.first = thread;
@@ -147,7 +153,7 @@ static bool check_stride(struct linter *linter, const struct site *site)
     struct culprits culprits = threads_off(site, origin, site->align);
     if (!culprits.count || (address->variance && term_zeros(address) < low_zeros(site->align)))
         return true;
-    bool is_sure = premise_admits_all(site->visit->who.premise) &&
+    bool is_sure = premise_admits_all(site->visit->who->premise) &&
                    (culprits.first < WARP_SIZE || function_trace(linter)->shape.source);
     if (!is_sure || !is_new_finding(linter, site->visit->step, RULE_MISALIGNED_ADDRESS))
         return false;
@@ -264,7 +270,7 @@ static bool check_size(struct linter *linter, const struct site *site)
     enum { GRAIN = 16 };
     if ((site->agent != AGENT_BULK_IN && site->agent != AGENT_BULK_OUT) ||
         site->size % GRAIN == 0 || !visit_has(site->visit, ROLE_size) ||
-        !premise_is_plain(site->visit->who.premise))
+        !premise_is_plain(site->visit->who->premise))
         return true;
     if (is_new_finding(linter, site->visit->step, RULE_MISALIGNED_ADDRESS))
         add_help(linter->unit,
@@ -273,6 +279,21 @@ static bool check_size(struct linter *linter, const struct site *site)
                         site->size),
                  "the size counts bytes; copy what is left over with other instructions");
     return false;
+}
+
+/* Most sites are in the space that their instruction names, and are aligned and in bounds in every
+ * thread, or at a place of which too little is known. */
+static bool is_plainly_right(const struct site *site)
+{
+    const struct quantity *address = site->address;
+    const struct symbol *variable = site->variable;
+    if (site->named_space != SPACE_shared || site->agent != AGENT_THREAD || !variable ||
+        address->kind != QUANTITY_ADDRESS || address->space != SPACE_shared ||
+        address->is_generic || address->is_remote || variable->align < site->align ||
+        offset_zeros(address) < low_zeros(site->align))
+        return false;
+    return (address->term && address->span == UNBOUNDED) ||
+           is_inside_for_all(site, variable->size ? variable->size : MOST_SHARED_BYTES);
 }
 
 static void check_site(struct linter *linter, const struct site *site)
@@ -296,6 +317,7 @@ void lint_addresses(struct linter *linter)
         else if (visit->action == ACTION_call && step_callee(linter->flow, visit->step))
             remember_arguments(linter, visit);
         for (const struct site *site; (site = next_site(sites, visit, &next));)
-            check_site(linter, site);
+            if (!is_plainly_right(site))
+                check_site(linter, site);
     }
 }

@@ -31,8 +31,8 @@ static const struct visit *next_barrier(const struct trace *trace, const struct 
     const struct visit *end = trace->visits + trace->count;
     for (const struct visit *later = visit + 1; later < end && later < visit + MAX_SEARCHED;
          later++)
-        if (is_block_barrier(later->action) && threads_have(later->who.threads, thread))
-            return threads_meet(later->who.threads, visit->who.threads) && can_meet(visit, later)
+        if (is_block_barrier(later->action) && threads_have(later->who->threads, thread))
+            return threads_meet(later->who->threads, visit->who->threads) && can_meet(visit, later)
                        ? later
                        : NULL;
     return NULL;
@@ -42,12 +42,12 @@ static const struct visit *next_barrier(const struct trace *trace, const struct 
 static void check_absent_warps(const struct barriers *barriers, const struct visit *visit)
 {
     struct linter *linter = barriers->linter;
-    uint32_t absent = warps_of(visit->who.absent) & ~warps_of(visit->who.threads);
+    uint32_t absent = warps_of(visit->who->absent) & ~warps_of(visit->who->threads);
     if (!absent || shape_has_guessed_rows(&barriers->trace->shape) || has_partner(linter, visit))
         return;
     uint32_t warp = first_lane(absent);
     const struct visit *next = next_barrier(
-        barriers->trace, visit, warp * WARP_SIZE + first_lane(visit->who.absent->warps[warp]));
+        barriers->trace, visit, warp * WARP_SIZE + first_lane(visit->who->absent->warps[warp]));
     bool is_certain = next && (barriers->trace->shape.source != SHAPE_GUESSED || absent & 1);
     if (!is_new_finding(linter, visit->step, RULE_MAYBE_DIVERGENT))
         return;
@@ -55,7 +55,7 @@ static void check_absent_warps(const struct barriers *barriers, const struct vis
         linter->unit, is_certain ? RULE_DIVERGENT_BARRIER : RULE_MAYBE_DIVERGENT, visit_span(visit),
         "%s needs every thread of the block, but warp %u takes another path",
         visit->step->signature->mnemonic, warp);
-    explain_split(linter, diagnostic, visit, visit->who.split, NULL);
+    explain_split(linter, diagnostic, visit, visit->who->split, NULL);
     if (next)
         add_note(linter->unit, diagnostic, visit_span(next),
                  "that warp's next barrier is this one");
@@ -104,15 +104,15 @@ static bool can_lap(const struct trace *trace, const struct visit *arrival)
     const struct visit *end = trace->visits + trace->count, *next = arrival + 1;
     while (next < end && next < arrival + MAX_SEARCHED && next->step != arrival->step)
         next++;
-    if (next == end || next->step != arrival->step || next->who.is_signalled ||
-        !threads_meet(next->who.threads, arrival->who.threads) ||
-        !premise_admits_all(arrival->who.premise) || !premise_admits_all(next->who.premise))
+    if (next == end || next->step != arrival->step || next->who->is_signalled ||
+        !threads_meet(next->who->threads, arrival->who->threads) ||
+        !premise_admits_all(arrival->who->premise) || !premise_admits_all(next->who->premise))
         return false;
     for (const struct visit *visit = arrival + 1; visit < next; visit++)
-        if (visit->is_gap || (visit->next_epoch != visit->who.epoch &&
-                              threads_meet(visit->who.threads, arrival->who.threads) &&
-                              !excludes(arrival->who.premise, visit->who.premise) &&
-                              !excludes(next->who.premise, visit->who.premise)))
+        if (visit->is_gap || (visit->next_epoch != visit->who->epoch &&
+                              threads_meet(visit->who->threads, arrival->who->threads) &&
+                              !excludes(arrival->who->premise, visit->who->premise) &&
+                              !excludes(next->who->premise, visit->who->premise)))
             return false;
     return true;
 }
@@ -131,15 +131,15 @@ static void check_count(const struct barriers *barriers, const struct visit *vis
         report_count(barriers, visit, count, "a block has at most", shape->limit);
     else if (count > users && is_bounded && !barriers->has_unknown_users)
         report_count(barriers, visit, count, "the warps that use it have only", users);
-    else if (before && !threads_meet(before->who.threads, visit->who.threads) &&
-             before->who.epoch == visit->who.epoch && visit_constant(before, ROLE_count, &other) &&
-             other != count)
+    else if (before && !threads_meet(before->who->threads, visit->who->threads) &&
+             before->who->epoch == visit->who->epoch &&
+             visit_constant(before, ROLE_count, &other) && other != count)
         add_note(barriers->linter->unit,
                  report_count(barriers, visit, count, "other warps tell it", other),
                  visit_span(before), "they come to it here");
     else if (before && before->action == ACTION_barrier_arrive &&
-             before->who.epoch == visit->who.epoch &&
-             threads_meet(before->who.threads, visit->who.threads) && can_both_run(before, visit))
+             before->who->epoch == visit->who->epoch &&
+             threads_meet(before->who->threads, visit->who->threads) && can_both_run(before, visit))
         report_second_arrival(barriers, visit, before);
     else if (visit->action == ACTION_barrier_arrive && can_lap(barriers->trace, visit))
         report_second_arrival(barriers, visit, visit);
@@ -157,7 +157,7 @@ static void find_users(struct barriers *barriers)
             barriers->has_unknown_users |= is_loud_call(barriers->linter, visit);
         } else if (visit_constant(visit, ROLE_barrier, &number) && number < BARRIER_COUNT) {
             struct barrier *barrier = &barriers->numbered[number];
-            barrier->users = threads_either(trace->pool, barrier->users, visit->who.threads);
+            barrier->users = threads_either(trace->pool, barrier->users, visit->who->threads);
         } else {
             barriers->has_unknown_users = true;
         }
@@ -176,7 +176,7 @@ void lint_barriers(struct linter *linter)
         bool has_count = visit_has(visit, ROLE_count);
         if (has_count && !visit_constant(visit, ROLE_count, &count))
             continue;
-        if (visit->who.absent->count && (!has_count || count == barriers.trace->shape.limit))
+        if (visit->who->absent->count && (!has_count || count == barriers.trace->shape.limit))
             check_absent_warps(&barriers, visit);
         if (!has_count || !visit_constant(visit, ROLE_barrier, &number) || number >= BARRIER_COUNT)
             continue;

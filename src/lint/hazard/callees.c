@@ -46,7 +46,7 @@ static bool find_index(const struct function *function, uint64_t term, struct ke
 static bool can_keep(const struct trace *trace, const struct site *site)
 {
     const struct quantity *address = site->address;
-    const struct presence *who = &site->visit->who;
+    const struct presence *who = site->visit->who;
     return site->agent == AGENT_THREAD && address->base && !address->field && !address->is_remote &&
            (site->space == SPACE_shared || (!site->space && address->is_passed)) && !who->premise &&
            !who->is_signalled && !who->depends_on_size && !(address->taints & TAINT_SIZE) &&
@@ -80,9 +80,9 @@ void remember_site(struct linter *linter, const struct site *site)
     for (uint32_t i = 0; i < kept.thread_count; i++)
         offsets[i] = (int32_t)pattern_at(address->known, i);
     kept.offsets = offsets;
-    kept.is_first = !site->visit->who.epoch;
+    kept.is_first = !site->visit->who->epoch;
     kept.is_after_warp_sync =
-        site->visit->who.warp_epoch != (kept.is_first ? 0 : trace->last_warp_epoch);
+        site->visit->who->warp_epoch != (kept.is_first ? 0 : trace->last_warp_epoch);
     *VECTOR_PUSH(linter->unit->job, callees->sites) = kept;
     *latest = callees->sites.count;
 }
@@ -144,19 +144,22 @@ static const struct site *replay(struct linter *linter, const struct visit *call
     struct quantity address;
     uint32_t warps[MAX_WARPS];
     for (uint32_t i = 0; i < MAX_WARPS; i++)
-        warps[i] = call->who.threads->warps[i] & kept->threads.warps[i];
+        warps[i] = call->who->threads->warps[i] & kept->threads.warps[i];
     struct site site = kept->site;
     site.threads = threads_of(pool, warps);
     if (!site.threads->count || !find_address(linter, call, kept, &address))
         return NULL;
     struct visit visit = *call;
+    struct presence who = *call->who;
     if (!kept->is_first)
-        visit.who = (struct presence){call->who.threads, call->who.premise,
-                                      .epoch = call->next_epoch, .warp_epoch = call->next_epoch};
+        who = (struct presence){call->who->threads, call->who->premise, .epoch = call->next_epoch,
+                                .warp_epoch = call->next_epoch};
     if (kept->is_after_warp_sync)
-        visit.who.warp_epoch = UINT32_MAX - kept->count;
+        who.warp_epoch = UINT32_MAX - kept->count;
+    visit.who = arena_copy(arena, &who, sizeof who);
     site.visit = arena_copy(arena, &visit, sizeof visit);
     site.address = arena_copy(arena, &address, sizeof address);
+    site.action = visit.action;
     site.space = address.space;
     site.variable = kept->pointer == NO_INDEX
                         ? arena_copy(arena, &kept->variable, sizeof kept->variable)

@@ -52,7 +52,7 @@ static void drop_all_of(struct copies *copies, enum agent agent)
 static bool is_concerned(const struct flight *flight, enum agent agent, const struct visit *visit)
 {
     return flight->site->agent == agent && !flight->wait &&
-           threads_meet(flight->site->threads, visit->who.threads);
+           threads_meet(flight->site->threads, visit->who->threads);
 }
 
 static void commit(struct copies *copies, enum agent agent, const struct visit *visit)
@@ -128,7 +128,7 @@ static void cross_gap(struct copies *copies, const struct visit *gap)
     for (uint32_t i = copies->count; i--;) {
         const struct flight *flight = &copies->flights[i];
         if (copies->was_awaited[flight->site->agent] || flight->site->agent >= AGENT_BULK_IN ||
-            !premise_implies(gap->who.premise, flight->site->visit->who.premise))
+            !premise_implies(gap->who->premise, flight->site->visit->who->premise))
             drop(copies, i);
     }
 }
@@ -155,10 +155,10 @@ static bool check_awaited(struct copies *copies, const struct flight *flight,
 {
     struct linter *linter = copies->linter;
     struct overlap overlap;
-    if (flight->wait->who.epoch != site->visit->who.epoch || flight->site->agent == AGENT_WGMMA ||
-        flight->wait->who.bypass != site->visit->who.bypass ||
+    if (flight->wait->who->epoch != site->visit->who->epoch || flight->site->agent == AGENT_WGMMA ||
+        flight->wait->who->bypass != site->visit->who->bypass ||
         !find_sure_overlap(linter, flight->site, site,
-                           unordered_threads(linter, &flight->wait->who, &site->visit->who),
+                           unordered_threads(linter, flight->wait->who, site->visit->who),
                            &overlap) ||
         reads_own_copy(flight->site, site, overlap.second) ||
         !can_both_run(flight->site->visit, site->visit) || !can_both_run(flight->wait, site->visit))
@@ -189,8 +189,8 @@ static bool check_flight(struct copies *copies, const struct flight *flight,
     if (flight->wait)
         return check_awaited(copies, flight, site);
     /* The branches of different threads come one after the other here, in no true order. */
-    if (!threads_meet(start->threads, site->visit->who.threads) &&
-        start->visit->who.epoch != site->visit->who.epoch)
+    if (!threads_meet(start->threads, site->visit->who->threads) &&
+        start->visit->who->epoch != site->visit->who->epoch)
         return false;
     if (find_sure_overlap(copies->linter, start, site, ANY_THREADS, &overlap) &&
         can_both_run(start->visit, site->visit)) {

@@ -60,8 +60,8 @@ static inline struct span visit_span(const struct visit *visit)
 /* Whether one launch can bring all the threads of both visits to them. */
 static inline bool can_both_run(const struct visit *a, const struct visit *b)
 {
-    return premise_admits_all(a->who.premise) && premise_admits_all(b->who.premise) &&
-           premises_agree(a->who.premise, b->who.premise);
+    return premise_admits_all(a->who->premise) && premise_admits_all(b->who->premise) &&
+           premises_agree(a->who->premise, b->who->premise);
 }
 
 #endif

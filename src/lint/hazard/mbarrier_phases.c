@@ -33,9 +33,9 @@ static bool count_threads(const struct mbarrier *mbarrier, const struct visit *v
                           uint64_t *count)
 {
     const struct shape *shape = &mbarrier->trace->shape;
-    *count = visit->who.threads->count;
+    *count = visit->who->threads->count;
     return shape->source != SHAPE_GUESSED ||
-           (!shape_has_guessed_rows(shape) && visit->who.threads->last + 1 < shape->threads);
+           (!shape_has_guessed_rows(shape) && visit->who->threads->last + 1 < shape->threads);
 }
 
 /* How often each thread arrives. False if that is unknown, or changes later phases. */
@@ -67,10 +67,11 @@ static void count_bytes(struct tally *tally, const struct visit *visit, uint64_t
         if (map && map->base && !map->term)
             tally->tensors += quantity_hash(map) * threads;
         is_known |= map && map->base && !map->term;
-        if (!premise_implies(tally->expect ? tally->expect->who.premise : NULL, visit->who.premise))
+        if (!premise_implies(tally->expect ? tally->expect->who->premise : NULL,
+                             visit->who->premise))
             tally->doubtful_copy = visit;
     }
-    tally->has_unknown_bytes |= !is_known || premise_variance(visit->who.premise);
+    tally->has_unknown_bytes |= !is_known || premise_variance(visit->who->premise);
 }
 
 /* False if the visit leaves the state unknown. */
@@ -181,15 +182,15 @@ static void report_stale_parity(const struct mbarrier *mbarrier, const struct vi
 static bool is_fed_by_others(struct mbarrier *mbarrier, const struct visit *wait)
 {
     const struct trace *trace = mbarrier->trace;
-    if (wait->who.threads == mbarrier->self_fed)
+    if (wait->who->threads == mbarrier->self_fed)
         return false;
-    mbarrier->self_fed = wait->who.threads;
+    mbarrier->self_fed = wait->who->threads;
     trace->pool->work += trace->count;
     for (const struct visit *visit = wait;
-         wait->who.threads != trace->pool->all && visit < trace->visits + trace->count; visit++)
+         wait->who->threads != trace->pool->all && visit < trace->visits + trace->count; visit++)
         if (may_use_mbarrier(mbarrier->linter->flow, visit, mbarrier->place) &&
             visit->action != ACTION_mbarrier_wait && visit->action != ACTION_mbarrier_invalidate &&
-            threads_without(trace->pool, visit->who.threads, wait->who.threads)->count)
+            threads_without(trace->pool, visit->who->threads, wait->who->threads)->count)
             return true;
     return false;
 }
@@ -233,11 +234,11 @@ static bool take_wait(struct mbarrier *mbarrier, const struct visit *wait, struc
     }
     if (!is_current && tally->arrivals < mbarrier->count)
         return true;
-    if (tally->arrivals > mbarrier->count || !premise_admits_all(wait->who.premise))
+    if (tally->arrivals > mbarrier->count || !premise_admits_all(wait->who->premise))
         return false;
     if (!is_current) {
-        if (tally->arrival && premise_admits_all(tally->arrival->who.premise) &&
-            threads_meet(tally->arrival->who.threads, wait->who.threads))
+        if (tally->arrival && premise_admits_all(tally->arrival->who->premise) &&
+            threads_meet(tally->arrival->who->threads, wait->who->threads))
             report_stale_parity(mbarrier, wait, parity % 2);
         return false;
     }
@@ -255,16 +256,17 @@ static bool check_crowd(const struct mbarrier *mbarrier, const struct visit *vis
 {
     const struct shape *shape = &mbarrier->trace->shape;
     struct place place;
-    uint32_t each, threads = visit->who.threads->count;
+    uint32_t each, threads = visit->who->threads->count;
     if (!mbarrier_place(visit, &place) || !arrivals_of(visit, &each) || !each ||
-        threads <= mbarrier->count || !premise_admits_all(visit->who.premise) ||
-        premise_variance(visit->who.premise) || shape_has_guessed_rows(shape) ||
+        threads <= mbarrier->count || !premise_admits_all(visit->who->premise) ||
+        premise_variance(visit->who->premise) || shape_has_guessed_rows(shape) ||
         (shape->source != SHAPE_REQUIRED && (mbarrier->count > 1 || !shape->reads_index)))
         return true;
     report_arrivals(mbarrier, visit,
                     TEXT("threads %s to %s all arrive here, but a phase of the mbarrier takes %u",
-                         thread_name(mbarrier->linter, visit->who.threads->first),
-                         thread_name(mbarrier->linter, visit->who.threads->last), mbarrier->count));
+                         thread_name(mbarrier->linter, visit->who->threads->first),
+                         thread_name(mbarrier->linter, visit->who->threads->last),
+                         mbarrier->count));
     return false;
 }
 
@@ -276,7 +278,7 @@ static void follow(struct mbarrier *mbarrier, struct boxes *boxes)
     /* The branch of other warps may come first in the trace, though they run it later. */
     for (const struct visit *visit = trace->visits; visit < mbarrier->init; visit++)
         if (may_use_mbarrier(mbarrier->linter->flow, visit, mbarrier->place) &&
-            !threads_meet(visit->who.threads, mbarrier->init->who.threads))
+            !threads_meet(visit->who->threads, mbarrier->init->who->threads))
             return;
     for (const struct visit *visit = mbarrier->init + 1; visit < trace->visits + trace->count;
          visit++) {

@@ -9,9 +9,9 @@ bool mbarrier_place(const struct visit *visit, struct place *place)
     if (!address || address->kind != QUANTITY_ADDRESS || !address->base || address->is_passed ||
         address->term || address->is_remote || address->space != SPACE_shared)
         return false;
-    *place = (struct place){address->base, pattern_at(address->known, visit->who.threads->first)};
+    *place = (struct place){address->base, pattern_at(address->known, visit->who->threads->first)};
     if (address->known.table)
-        EACH_THREAD (thread, visit->who.threads)
+        EACH_THREAD (thread, visit->who->threads)
             if (pattern_at(address->known, thread) != place->offset)
                 return false;
     return true;
@@ -28,7 +28,7 @@ bool may_use_mbarrier(const struct flow *flow, const struct visit *visit, struct
                !flow->function->bindings[place.base].symbol->size;
     if (address->term || !address->known.table)
         return address->term || address->known.offset == place.offset;
-    EACH_THREAD (thread, visit->who.threads)
+    EACH_THREAD (thread, visit->who->threads)
         if (pattern_at(address->known, thread) == place.offset)
             return true;
     return false;
@@ -54,7 +54,7 @@ static const struct visit *life_event(struct linter *linter, const struct visit 
         if (!is_init && (visit->action != ACTION_mbarrier_invalidate || visit == use))
             continue;
         if (visit > use &&
-            (found || !is_init || threads_meet(visit->who.threads, use->who.threads)))
+            (found || !is_init || threads_meet(visit->who->threads, use->who->threads)))
             continue;
         if (may_use_mbarrier(linter->flow, visit, place) || (is_init && visit->is_sample))
             found = visit;
@@ -67,13 +67,13 @@ static uint32_t uninformed_thread(struct linter *linter, const struct visit *ini
                                   const struct visit *use)
 {
     const struct shape *shape = &function_trace(linter)->shape;
-    if (init->who.epoch != use->who.epoch || init->who.bypass != use->who.bypass ||
+    if (init->who->epoch != use->who->epoch || init->who->bypass != use->who->bypass ||
         !can_both_run(init, use) || !shape->reads_index)
         return NO_INDEX;
-    bool is_warp_ordered = unordered_threads(linter, &init->who, &use->who) == OTHER_WARP;
-    EACH_THREAD (thread, use->who.threads)
-        if (is_warp_ordered ? !init->who.threads->warps[thread / WARP_SIZE] && shape->source
-                            : !threads_have(init->who.threads, thread))
+    bool is_warp_ordered = unordered_threads(linter, init->who, use->who) == OTHER_WARP;
+    EACH_THREAD (thread, use->who->threads)
+        if (is_warp_ordered ? !init->who->threads->warps[thread / WARP_SIZE] && shape->source
+                            : !threads_have(init->who->threads, thread))
             return thread;
     return NO_INDEX;
 }
@@ -97,7 +97,7 @@ static bool check_is_alive(struct linter *linter, const struct visit *use, struc
     if (!mbarrier_place(event, &own) || own.offset != place.offset || own.base != place.base)
         return true;
     if (event->action == ACTION_mbarrier_invalidate) {
-        if (!threads_meet(event->who.threads, use->who.threads) || !can_both_run(event, use))
+        if (!threads_meet(event->who->threads, use->who->threads) || !can_both_run(event, use))
             return true;
         diagnostic = report(unit, RULE_MBARRIER_UNINITIALIZED, span,
                             "this mbarrier is used after its life has ended");
@@ -110,7 +110,7 @@ static bool check_is_alive(struct linter *linter, const struct visit *use, struc
     diagnostic =
         report(unit, RULE_MBARRIER_UNINITIALIZED, span,
                "thread %s can use this mbarrier before thread %s has initialized it",
-               thread_name(linter, thread), thread_name(linter, event->who.threads->first));
+               thread_name(linter, thread), thread_name(linter, event->who->threads->first));
     add_note(unit, diagnostic, visit_span(event), "no barrier follows this");
     add_help(unit, diagnostic, "put a barrier between mbarrier.init and the first use");
     return false;

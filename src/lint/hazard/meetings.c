@@ -45,10 +45,10 @@ bool has_partner(struct linter *linter, const struct visit *visit)
         if (other->is_gap || other->step == visit->step ||
             !(can_meet(other, visit) || is_loud_call(linter, other)))
             continue;
-        if (threads_meet(other->who.threads, visit->who.threads)
-                ? !premises_agree(other->who.premise, visit->who.premise) &&
-                      premise_variance(other->who.premise)
-                : threads_meet(other->who.threads, visit->who.absent))
+        if (threads_meet(other->who->threads, visit->who->threads)
+                ? !premises_agree(other->who->premise, visit->who->premise) &&
+                      premise_variance(other->who->premise)
+                : threads_meet(other->who->threads, visit->who->absent))
             return true;
     }
     return false;
@@ -80,9 +80,8 @@ static const char *remedy(const struct signature *signature)
 
 static bool is_meeting(const struct visit *visit)
 {
-    return !visit->is_gap &&
-           (visit->step->signature->effects & (1 << EFFECT_barrier | 1 << EFFECT_aligned) ||
-            visit_has(visit, ROLE_mask));
+    return visit->effects & (1 << EFFECT_barrier | 1 << EFFECT_aligned) ||
+           (!is_load_or_store(visit->action) && visit_has(visit, ROLE_mask));
 }
 
 /* Whether the thread later waits for others. */
@@ -91,7 +90,7 @@ static bool meets_again(const struct trace *trace, const struct visit *visit, ui
     const struct visit *end = trace->visits + trace->count;
     for (const struct visit *later = visit + 1; later < end && later < visit + MAX_SEARCHED;
          later++)
-        if (is_meeting(later) && threads_have(later->who.threads, thread))
+        if (is_meeting(later) && threads_have(later->who->threads, thread))
             return true;
     return false;
 }
@@ -102,7 +101,7 @@ static uint32_t missing_thread(const struct trace *trace, const struct visit *vi
 {
     uint32_t warps = trace->shape.source == SHAPE_GUESSED ? 1 : trace->pool->warp_count;
     for (uint32_t i = 0; others->count && i < warps; i++)
-        if (visit->who.threads->warps[i] && others->warps[i] & mask)
+        if (visit->who->threads->warps[i] && others->warps[i] & mask)
             return i * WARP_SIZE + first_lane(others->warps[i] & mask);
     return NO_INDEX;
 }
@@ -115,7 +114,7 @@ static bool check_certain(struct linter *linter, const struct visit *visit,
     const struct signature *signature = meeting->signature;
     bool is_aligned = has_effect(signature, EFFECT_aligned);
     bool is_barrier = has_effect(signature, EFFECT_barrier);
-    uint32_t missing = missing_thread(trace, visit, visit->who.absent, meeting->mask);
+    uint32_t missing = missing_thread(trace, visit, visit->who->absent, meeting->mask);
     /* Lanes that go on only to exit do no harm to a mask. */
     if (missing == NO_INDEX || (!is_aligned && has_partner(linter, visit)) ||
         (!is_barrier && !is_aligned && !meets_again(trace, visit, missing)))
@@ -133,7 +132,7 @@ static bool check_certain(struct linter *linter, const struct visit *visit,
                missing < WARP_SIZE
                    ? ""
                    : arena_printf(&linter->flow->arena, " of warp %u", missing / WARP_SIZE));
-    explain_split(linter, diagnostic, visit, visit->who.split, NULL);
+    explain_split(linter, diagnostic, visit, visit->who->split, NULL);
     add_help(linter->unit, diagnostic, "%s", remedy(signature));
     return false;
 }
@@ -145,22 +144,22 @@ static struct condition doubt_of(const struct trace *trace, const struct visit *
     enum { MAX_CONDITIONS = 32 };
     enum variance least = meeting->is_for_block ? VARIES_BY_WARP : VARIES_BY_LANE;
     struct condition doubt = {0};
-    const struct premise *at = meeting->mask == ALL_LANES ? visit->who.premise : NULL;
+    const struct premise *at = meeting->mask == ALL_LANES ? visit->who->premise : NULL;
     for (unsigned i = 0; at && at->variance >= least && i < MAX_CONDITIONS; i++, at = at->earlier)
         if (at->condition.variance >= least && at->condition.source &&
             (!doubt.split || doubt.only_stops))
             doubt = at->condition;
     /* Lanes that go on only to exit do no harm, but the code may not be meant to lose them. */
     if (!doubt.split && !has_effect(meeting->signature, EFFECT_aligned) &&
-        missing_thread(trace, visit, visit->who.absent, meeting->mask) != NO_INDEX)
-        doubt.split = visit->who.split;
-    if (doubt.split || !visit->who.stop)
+        missing_thread(trace, visit, visit->who->absent, meeting->mask) != NO_INDEX)
+        doubt.split = visit->who->split;
+    if (doubt.split || !visit->who->stop)
         return doubt;
     const struct threads *gone =
         threads_without(trace->pool, trace->pool->all,
-                        threads_either(trace->pool, visit->who.threads, visit->who.absent));
+                        threads_either(trace->pool, visit->who->threads, visit->who->absent));
     if (missing_thread(trace, visit, gone, meeting->mask) != NO_INDEX)
-        doubt = (struct condition){.split = visit->who.stop, .only_stops = true};
+        doubt = (struct condition){.split = visit->who->stop, .only_stops = true};
     return doubt;
 }
 
@@ -177,7 +176,8 @@ static bool misses_leavers(struct linter *linter, const struct visit *visit,
          before-- > trace->visits && before + MAX_SEARCHED > visit;)
         if (before->action == ACTION_store && before->step > doubt->split &&
             before->step->signature->spaces[0] == SPACE_shared &&
-            before->who.premise == visit->who.premise && before->who.threads == visit->who.threads)
+            before->who->premise == visit->who->premise &&
+            before->who->threads == visit->who->threads)
             return true;
     return false;
 }
@@ -190,7 +190,7 @@ static bool is_rejoined(const struct trace *trace, const struct visit *visit,
     for (const struct visit *later = visit + 1; later < end && later < visit + MAX_SEARCHED;
          later++)
         if (is_meeting(later) && later->action != ACTION_warp_sync &&
-            !premise_find(later->who.premise, doubt->symbol))
+            !premise_find(later->who->premise, doubt->symbol))
             return true;
     return false;
 }
@@ -227,16 +227,16 @@ static void check_uniform_branch(struct linter *linter, const struct visit *visi
 {
     const struct trace *trace = function_trace(linter);
     const struct threads *staying =
-        threads_without(trace->pool, visit->unguarded, visit->who.threads);
+        threads_without(trace->pool, visit->unguarded, visit->who->threads);
     uint32_t other = missing_thread(trace, visit, staying, ALL_LANES);
-    if (other == NO_INDEX || premise_variance(visit->who.premise) ||
+    if (other == NO_INDEX || premise_variance(visit->who->premise) ||
         !linter->flow->function->is_kernel ||
         !is_new_finding(linter, visit->step, RULE_DIVERGENT_ALIGNED))
         return;
     struct diagnostic *diagnostic =
         report(linter->unit, RULE_DIVERGENT_ALIGNED, visit_span(visit),
                ".uni promises that the whole warp goes one way, but lanes %u and %u do not",
-               first_lane(visit->who.threads->warps[other / WARP_SIZE]), other % WARP_SIZE);
+               first_lane(visit->who->threads->warps[other / WARP_SIZE]), other % WARP_SIZE);
     explain_split(linter, diagnostic, visit, visit->step, NULL);
     add_help(linter->unit, diagnostic, "remove .uni");
 }
@@ -286,7 +286,7 @@ void lint_meetings(struct linter *linter)
     bool has_doubts = rule_enabled(linter->unit, RULE_MAYBE_DIVERGENT) ||
                       rule_enabled(linter->unit, RULE_EXIT_BEFORE_SYNC);
     EACH_VISIT (visit, function_trace(linter)) {
-        if (visit->is_gap || !visit->step->signature->effects)
+        if (!visit->effects)
             continue;
         if (visit->action == ACTION_branch && has_modifier(visit->step->signature, MOD_uni))
             check_uniform_branch(linter, visit);

@@ -21,7 +21,7 @@ static uint32_t unnamed_thread(const struct trace *trace, const struct visit *vi
 {
     if (!mask.table && (uint32_t)mask.offset == ALL_LANES)
         return NO_INDEX;
-    EACH_THREAD (thread, visit->who.threads)
+    EACH_THREAD (thread, visit->who->threads)
         if (!(pattern_at(mask, thread) >> thread % WARP_SIZE & 1) &&
             (thread < WARP_SIZE || trace->shape.source != SHAPE_GUESSED))
             return thread;
@@ -54,8 +54,8 @@ bool check_member_mask(struct linter *linter, const struct visit *visit, uint32_
         return is_whole_warp(linter->flow, visit);
     bool is_one = visit_constant(visit, ROLE_mask, mask);
     uint32_t source, unnamed = unnamed_thread(function_trace(linter), visit, given->known);
-    if (premise_variance(visit->who.premise) || !premise_admits_all(visit->who.premise) ||
-        (given->taints & TAINT_SIZE) || visit->who.depends_on_size)
+    if (premise_variance(visit->who->premise) || !premise_admits_all(visit->who->premise) ||
+        (given->taints & TAINT_SIZE) || visit->who->depends_on_size)
         unnamed = NO_INDEX;
     if (unnamed == NO_INDEX && (!is_one || (*mask && !reads_unnamed_lane(visit, *mask, &source))))
         return is_one;

@@ -143,7 +143,7 @@ static uint32_t stride_between(const struct site *before, const struct site *sit
     const struct table *table = site->address->known.table;
     if (!before || !table || table != before->address->known.table || !site->size ||
         table->gap != site->size || !are_comparable(before->address, site->address) ||
-        before->visit->who.epoch != site->visit->who.epoch)
+        before->visit->who->epoch != site->visit->who->epoch)
         return MAX_THREADS;
     uint64_t stride =
         ((uint64_t)site->address->known.offset - (uint64_t)before->address->known.offset) /
@@ -169,7 +169,7 @@ static void *find_thread_limit(struct linter *linter)
             store = site;
         }
         uint32_t misfit =
-            premise_variance(site->visit->who.premise) ? *limit : first_misfit(linter, site);
+            premise_variance(site->visit->who->premise) ? *limit : first_misfit(linter, site);
         *limit = misfit < *limit ? misfit : *limit;
     }
     return limit;
@@ -184,7 +184,7 @@ static uint32_t sure_threads(struct linter *linter, const struct site *first,
     const struct symbol *variable = first->variable;
     uint32_t limit = *(const uint32_t *)function_fact(linter, find_thread_limit);
     bool scales = (first->address->taints | second->address->taints) & TAINT_SIZE ||
-                  first->visit->who.depends_on_size || second->visit->who.depends_on_size;
+                  first->visit->who->depends_on_size || second->visit->who->depends_on_size;
     if (scales && limit < trace->shape.threads)
         return 0;
     if (!scales && !trace->shape.reads_size && trace->shape.source == SHAPE_GUESSED &&

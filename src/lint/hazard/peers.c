@@ -26,8 +26,8 @@ static bool check_race(struct linter *linter, const struct site *remote, const s
         (remote->visit->step->signature->options.order &&
          local->visit->step->signature->options.order) ||
         !find_sure_overlap(linter, local, remote, ANY_THREADS, &overlap) ||
-        !premise_admits_all(local->visit->who.premise) ||
-        !premise_admits_all(remote->visit->who.premise))
+        !premise_admits_all(local->visit->who->premise) ||
+        !premise_admits_all(remote->visit->who->premise))
         return false;
     if (!is_new_finding(linter, remote->visit->step, RULE_DATA_RACE))
         return true;

@@ -17,12 +17,12 @@ struct proxies {
 
 static void take_fence(struct proxies *proxies, const struct visit *fence)
 {
-    const struct premise *premise = fence->who.premise;
+    const struct premise *premise = fence->who->premise;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < proxies->count; i++) {
         struct store store = proxies->stores[i];
-        if (premise_implies(store.site->visit->who.premise, premise) ||
-            (store.fence ? !premise_implies(premise, store.fence->who.premise)
+        if (premise_implies(store.site->visit->who->premise, premise) ||
+            (store.fence ? !premise_implies(premise, store.fence->who->premise)
                          : premise_variance(premise) || !premise_admits_all(premise)))
             continue;
         store.fence = store.fence ? store.fence : fence;
@@ -35,9 +35,9 @@ static bool is_unfenced(struct linter *linter, const struct store *store, const 
 {
     const struct visit *visit = read->visit;
     struct overlap overlap;
-    if ((store->fence && (premise_implies(visit->who.premise, store->fence->who.premise) ||
-                          !premise_implies(store->fence->who.premise, visit->who.premise))) ||
-        !(store->is_published || threads_meet(store->site->threads, visit->who.threads)) ||
+    if ((store->fence && (premise_implies(visit->who->premise, store->fence->who->premise) ||
+                          !premise_implies(store->fence->who->premise, visit->who->premise))) ||
+        !(store->is_published || threads_meet(store->site->threads, visit->who->threads)) ||
         !same_base(store->site->address, read->address))
         return false;
     /* With no fence at all it is enough that both are in one variable. */
@@ -46,7 +46,7 @@ static bool is_unfenced(struct linter *linter, const struct store *store, const 
         !are_comparable(store->site->address, read->address))
         return true;
     return find_overlap(function_trace(linter)->pool, store->site, read, ANY_THREADS, &overlap) &&
-           premises_agree(store->site->visit->who.premise, visit->who.premise);
+           premises_agree(store->site->visit->who->premise, visit->who->premise);
 }
 
 static void check_read(struct proxies *proxies, const struct site *read)
@@ -107,7 +107,7 @@ void lint_proxies(struct linter *linter)
             take_fence(&proxies, visit);
         else if (is_loud_call(linter, visit))
             proxies.count = 0;
-        else if (visit->action == ACTION_barrier_sync && visit->who.threads == trace->pool->all)
+        else if (visit->action == ACTION_barrier_sync && visit->who->threads == trace->pool->all)
             for (uint32_t i = 0; i < proxies.count; i++)
                 proxies.stores[i].is_published = true;
         for (const struct site *site; (site = next_site(sites, visit, &next));)

@@ -105,8 +105,8 @@ static void report_race(struct linter *linter, const struct site *first, const s
     if (first->visit->action == ACTION_call && first->visit->step != second->visit->step)
         add_note(unit, diagnostic, step_span(first->visit->step), "thread %s comes by this call",
                  thread_name(linter, overlap->first));
-    const struct step *bypass = second->visit->who.bypass;
-    if (bypass && bypass != first->visit->who.bypass)
+    const struct step *bypass = second->visit->who->bypass;
+    if (bypass && bypass != first->visit->who->bypass)
         add_note(unit, diagnostic, step_span(bypass), "this branch can lead round the barrier");
     add_help(unit, diagnostic, "%s",
              first == second ? "give each thread a place of its own, or let only one store"
@@ -125,7 +125,7 @@ static bool is_safe_in_step(const struct site *first, const struct site *second)
 static bool collides_under_bound(struct linter *linter, const struct site *site)
 {
     struct overlap overlap;
-    return site->access == ACCESS_WRITE && premise_variance(site->visit->who.premise) &&
+    return site->access == ACCESS_WRITE && premise_variance(site->visit->who->premise) &&
            find_overlap(function_trace(linter)->pool, site, site, OTHER_THREAD, &overlap);
 }
 
@@ -134,7 +134,7 @@ static struct site under_least_limit(struct pool *pool, const struct site *site)
     struct site limited = *site;
     uint32_t first = site->threads->first, warps[MAX_WARPS] = {0};
     warps[first / WARP_SIZE] = ((1U << SHORTEST_ROW) - 1) << first % WARP_SIZE;
-    if (premise_limits_index(site->visit->who.premise))
+    if (premise_limits_index(site->visit->who->premise))
         limited.threads = threads_both(pool, site->threads, threads_of(pool, warps));
     return limited;
 }
@@ -182,9 +182,9 @@ static bool check_pair(struct linter *linter, const struct site *first, const st
     const struct visit *a = first->visit, *b = second->visit;
     if (!same_base(first->address, second->address) || (first->is_strong && second->is_strong) ||
         !can_both_run(a, b) || are_of_one_call(first, second) ||
-        (a->who.bypass != b->who.bypass && a->who.premise != b->who.premise))
+        (a->who->bypass != b->who->bypass && a->who->premise != b->who->premise))
         return false;
-    enum pairing pairing = unordered_threads(linter, &a->who, &b->who);
+    enum pairing pairing = unordered_threads(linter, a->who, b->who);
     if (is_safe_in_step(first, second))
         pairing = OTHER_WARP;
     struct overlap overlap;
@@ -216,7 +216,7 @@ static bool check_against(struct linter *linter, const struct record *earlier,
 
 static bool stores_own_values(const struct site *site)
 {
-    if (site->visit->action != ACTION_store)
+    if (site->action != ACTION_store)
         return false;
     const struct quantity *value = visit_operand(site->visit, ROLE_value);
     return value->known.table && !value->variance;
@@ -225,7 +225,7 @@ static bool stores_own_values(const struct site *site)
 static void check_site(struct races *races, const struct site *site)
 {
     struct linter *linter = races->linter;
-    uint32_t number = site->visit->who.epoch;
+    uint32_t number = site->visit->who->epoch;
     struct epoch *epoch = &races->epochs[number % EPOCH_SLOTS];
     if (epoch->number != number)
         *epoch = (struct epoch){.number = number};
@@ -246,8 +246,8 @@ static void take_site(struct races *races, const struct site *site)
 {
     if (!races->linter->flow->function->is_kernel)
         remember_site(races->linter, site);
-    if (site_is_shared(site) && site->address->base && !site->visit->who.is_signalled &&
-        premise_admits_all(site->visit->who.premise) &&
+    if (site_is_shared(site) && site->address->base && !site->visit->who->is_signalled &&
+        premise_admits_all(site->visit->who->premise) &&
         (!site->address->variance || site->address->span != UNBOUNDED))
         check_site(races, site);
 }

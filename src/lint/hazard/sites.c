@@ -34,9 +34,9 @@ static const struct threads *row_owners(struct pool *pool, const struct visit *v
     uint32_t registers = step->signature->operands[visit->action == ACTION_stmatrix].count;
     uint32_t lanes = registers * ROWS_PER_MATRIX, warps[MAX_WARPS];
     if (!lanes || lanes >= WARP_SIZE)
-        return visit->who.threads;
+        return visit->who->threads;
     for (uint32_t i = 0; i < MAX_WARPS; i++)
-        warps[i] = visit->who.threads->warps[i] & ((1U << lanes) - 1);
+        warps[i] = visit->who->threads->warps[i] & ((1U << lanes) - 1);
     return threads_of(pool, warps);
 }
 
@@ -62,7 +62,7 @@ static void make_address_site(struct pool *pool, const struct visit *visit, uint
     const struct quantity *address = visit->operands[index];
     *site = (struct site){visit,
                           address,
-                          visit->who.threads,
+                          visit->who->threads,
                           NULL,
                           visit->step->instruction->operands[index].span,
                           spec->space,
@@ -100,7 +100,7 @@ static struct site descriptor_site(struct linter *linter, struct pool *pool,
     }
     return (struct site){visit,
                          arena_copy(&linter->flow->arena, &start, sizeof start),
-                         visit->who.threads,
+                         visit->who->threads,
                          NULL,
                          visit->step->instruction->operands[index].span,
                          SPACE_shared,
@@ -118,6 +118,7 @@ static bool is_descriptor(enum role role)
 
 struct site_store {
     VECTOR(struct site) sites;
+    struct pool *pool;
 };
 
 static void *new_site_store(struct linter *linter)
@@ -127,33 +128,45 @@ static void *new_site_store(struct linter *linter)
     return store;
 }
 
+static void add_site(struct linter *linter, struct site_store *store, struct sites *sites,
+                     const struct visit *visit, uint32_t index)
+{
+    const struct signature *signature = visit->step->signature;
+    const struct operand_spec *spec = operand_spec_at(signature, index);
+    /* An address with a type is in tensor memory. */
+    bool is_address = spec->kind == SPEC_ADDRESS && !spec->type;
+    if (!is_address && !is_descriptor(spec->role))
+        return;
+    struct site *site = VECTOR_PUSH(linter->unit->job, store->sites);
+    if (is_address)
+        make_address_site(store->pool, visit, index, site);
+    else
+        *site = descriptor_site(linter, store->pool, visit, index);
+    site->action = visit->action;
+    site->variable = site->address->is_passed ? NULL : base_symbol(linter->flow, site->address);
+    site->is_strong = signature->options.order != ORDER_WEAK;
+    sites->has_shared_write |= site->space == SPACE_shared && site->access & ACCESS_WRITE;
+    sites->has_noncoherent_load |= is_noncoherent(signature);
+    store->sites.count -= !site->threads->count;
+}
+
 static void *find_sites(struct linter *linter)
 {
     const struct trace *trace = function_trace(linter);
     struct sites *sites = ARENA_NEW(&linter->flow->arena, struct sites);
     struct site_store *store = module_fact(linter, new_site_store);
+    store->pool = trace->pool;
     store->sites.count = 0;
     EACH_VISIT (visit, trace) {
-        const struct signature *signature =
-            !visit->is_gap && visit->action != ACTION_call ? visit->step->signature : NULL;
-        for (uint32_t i = 0; signature && i < signature->operand_count; i++) {
-            const struct operand_spec *spec = operand_spec_at(signature, i);
-            /* An address with a type is in tensor memory. */
-            bool is_address = spec->kind == SPEC_ADDRESS && !spec->type;
-            if (!is_address && !is_descriptor(spec->role))
-                continue;
-            struct site *site = VECTOR_PUSH(linter->unit->job, store->sites);
-            if (is_address)
-                make_address_site(trace->pool, visit, i, site);
-            else
-                *site = descriptor_site(linter, trace->pool, visit, i);
-            site->variable =
-                site->address->is_passed ? NULL : base_symbol(linter->flow, site->address);
-            site->is_strong = signature->options.order != ORDER_WEAK;
-            sites->has_shared_write |= site->space == SPACE_shared && site->access & ACCESS_WRITE;
-            sites->has_noncoherent_load |= is_noncoherent(signature);
-            store->sites.count -= !site->threads->count;
+        if (visit->is_gap || visit->action == ACTION_call || visit->action == ACTION_shuffle)
+            continue;
+        uint32_t first = 0, end = visit->step->signature->operand_count;
+        if (is_load_or_store(visit->action)) {
+            first = address_place(visit->action);
+            end = first + 1;
         }
+        for (uint32_t i = first; i < end; i++)
+            add_site(linter, store, sites, visit, i);
     }
     sites->items = store->sites.items;
     sites->count = store->sites.count;

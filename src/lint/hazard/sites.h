@@ -28,6 +28,7 @@ struct site {
     enum access access;
     enum agent agent;
     enum role role;
+    enum action action;     /* the visit's */
     bool is_cluster_wide;   /* the instruction names .shared::cluster */
     bool is_descriptor;     /* the address is that of a matrix, from its descriptor */
     bool is_strong;         /* atomic, volatile or with a scope */
@@ -46,7 +47,8 @@ struct sites {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): this declares `site` */
 #define EACH_SITE(site, sites)                                                                     \
-    for (const struct site *site = (sites)->items; site < (sites)->items + (sites)->count; site++)
+    for (const struct site *site = (sites)->items, *site##_end = site + (sites)->count;            \
+         site < site##_end; site++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 const struct sites *function_sites(struct linter *linter);
@@ -81,8 +83,8 @@ struct overlap {
     int64_t offset;
 };
 
-/* A quick test for comparable addresses: their ranges do not meet, or each thread keeps to a
- * stretch of its own. */
+/* A quick test for comparable addresses: their ranges do not meet, they are different fields of
+ * the same records, or each thread keeps to a stretch of its own. */
 static inline bool are_plainly_apart(const struct site *a, const struct site *b,
                                      enum pairing pairing)
 {
@@ -91,6 +93,12 @@ static inline bool are_plainly_apart(const struct site *a, const struct site *b,
         (int64_t)((uint64_t)b->address->known.offset - (uint64_t)a->address->known.offset);
     if (distance >= (int64_t)a->least + (first ? first->high : 0) - (second ? second->low : 0) ||
         distance <= (int64_t)(first ? first->low : 0) - (second ? second->high : 0) - b->least)
+        return true;
+    unsigned zeros = first ? first->zeros : ALL_BITS;
+    zeros = second && second->zeros < zeros ? second->zeros : zeros;
+    uint64_t stride = UINT64_C(1) << (zeros < 32 ? zeros : 32);
+    uint64_t rest = (uint64_t)distance & (stride - 1);
+    if (rest >= a->least && rest + b->least <= stride)
         return true;
     return pairing && first && first == second && distance + b->least <= first->gap &&
            a->least - distance <= first->gap;

@@ -11,7 +11,7 @@ struct allocations {
 
 static uint32_t warp_count(const struct visit *visit)
 {
-    return (visit->who.threads->count + WARP_SIZE - 1) / WARP_SIZE;
+    return (visit->who->threads->count + WARP_SIZE - 1) / WARP_SIZE;
 }
 
 static void complain(struct linter *linter, const struct visit *visit, const char *message,
@@ -30,7 +30,7 @@ static void complain(struct linter *linter, const struct visit *visit, const cha
 static bool columns_of(const struct trace *trace, const struct visit *visit, uint64_t *columns)
 {
     uint32_t each;
-    if (!visit_constant(visit, ROLE_columns, &each) || visit->who.premise || visit->is_sample ||
+    if (!visit_constant(visit, ROLE_columns, &each) || visit->who->premise || visit->is_sample ||
         (trace->shape.source != SHAPE_REQUIRED && warp_count(visit) > 1))
         return false;
     *columns = (uint64_t)each * warp_count(visit);
@@ -45,7 +45,7 @@ static void take_allocation(struct linter *linter, struct allocations *state,
     state->held += columns;
     state->latest = visit;
     if (state->permit_end && can_both_run(state->permit_end, visit) &&
-        threads_meet(state->permit_end->who.threads, visit->who.threads))
+        threads_meet(state->permit_end->who->threads, visit->who->threads))
         complain(linter, visit, "this allocates tensor memory after the block gave up its permit",
                  state->permit_end, "it is given up here", "give it up after the last allocation");
     else if (state->is_counted && state->held > ALL_COLUMNS)
@@ -107,7 +107,7 @@ static struct cell cell_of(const struct visit *visit, enum role role)
     if (!address)
         return (struct cell){0};
     return (struct cell){visit, address->term,
-                         pattern_at(address->known, visit->who.threads->first)};
+                         pattern_at(address->known, visit->who->threads->first)};
 }
 
 struct pending {
@@ -125,7 +125,7 @@ static const struct visit *find_pending(const struct pending *pending, struct ce
     for (uint32_t i = 0; cell.visit && i < pending->count && i < MAX_PENDING; i++) {
         const struct cell *other = &pending->cells[i];
         if (other->term == cell.term && other->offset == cell.offset &&
-            threads_meet(other->visit->who.threads, cell.visit->who.threads) &&
+            threads_meet(other->visit->who->threads, cell.visit->who->threads) &&
             can_both_run(other->visit, cell.visit))
             return other->visit;
     }

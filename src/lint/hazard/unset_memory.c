@@ -137,7 +137,7 @@ static void check_read(struct search *search, const struct site *site)
 {
     const struct quantity *address = site->address;
     const struct coverage *variable = &search->variables[address->base];
-    const struct presence *who = &site->visit->who;
+    const struct presence *who = site->visit->who;
     uint64_t size = base_symbol(search->linter->flow, address)->size;
     if (variable->is_lost || variable->is_reported || !size || size > MAX_SHARED_BYTES)
         return;
@@ -173,7 +173,7 @@ void lint_unset_memory(struct linter *linter)
     struct search search = {linter, trace, function_sites(linter),
                             .bytes_left = MAX_BYTES_EXAMINED};
     EACH_SITE (site, search.sites) {
-        if (site->visit->action != ACTION_load || !site_is_shared(site) || !site->address->base ||
+        if (site->action != ACTION_load || !site_is_shared(site) || !site->address->base ||
             site->address->is_passed)
             continue;
         if (!search.variables) {
