@@ -46,8 +46,7 @@ static struct quantity from_uses(struct walk *walk, const struct step *step)
     if (signature->action == ACTION_active_mask ||
         (has_effect(signature, EFFECT_uniform) && result.variance > VARIES_BY_WARP))
         result.variance = walk->pool->warp_count > 1 ? VARIES_BY_WARP : VARIES_NOT;
-    if (signature->action == ACTION_atomic ||
-        (signature->action == ACTION_load && signature->options.order != ORDER_WEAK))
+    if (reads_signal(signature))
         result.taints |= TAINT_SIGNAL;
     return result;
 }

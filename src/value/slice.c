@@ -235,6 +235,19 @@ static bool only_meets(const struct slicer *slicer)
     return slicer->flow->function->is_kernel && !slicer->wishes->every_guard;
 }
 
+/* A loop that waits for a flag orders what follows it, though nothing there depends on its guard.
+ */
+static void want_spins(struct slicer *slicer)
+{
+    const struct flow *flow = slicer->flow;
+    for (uint32_t i = 0; i < flow->machine_steps.count; i++) {
+        const struct step *step = &flow->steps.items[flow->machine_steps.items[i]];
+        if (reads_signal(step->signature) &&
+            slicer->loops->innermost[step->block] != slicer->loops->whole)
+            want_block(slicer, step->block);
+    }
+}
+
 static void follow_pending(struct slicer *slicer)
 {
     while (slicer->pending_count) {
@@ -266,6 +279,8 @@ void find_slice(const struct tracer *tracer, struct flow *flow, const struct tra
              loop = loops->items[loop].parent)
             slice->loops[loop].contents |= seed->content;
     }
+    if (slice->has_signals && !slicer.only_meets)
+        want_spins(&slicer);
     follow_pending(&slicer);
     if (slicer.only_meets && !slicer.has_split)
         slice->seed_count = 0;

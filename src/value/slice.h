@@ -66,6 +66,12 @@ struct slice {
 void find_slice(const struct tracer *tracer, struct flow *flow, const struct trace_wishes *wishes,
                 struct slice *slice);
 
+static inline bool reads_signal(const struct signature *signature)
+{
+    return signature->action == ACTION_atomic ||
+           (signature->action == ACTION_load && signature->options.order != ORDER_WEAK);
+}
+
 /* seeds.c: sets the fields down to has_signals. */
 void find_seeds(const struct tracer *tracer, struct flow *flow, const struct trace_wishes *wishes,
                 struct slice *slice);
