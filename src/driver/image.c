@@ -1,5 +1,7 @@
 #include "driver/image.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -20,11 +22,6 @@ CUresult refuse_machine_code(void)
         CUDA_ERROR_NO_BINARY_FOR_GPU,
         "the program loads a cubin or a fat binary, and only PTX text can run on the CPU; "
         "have it load PTX, as from 'nvcc -ptx'");
-}
-
-static bool starts_with(const char *image, const char *mark)
-{
-    return !strncmp(image, mark, strlen(mark));
 }
 
 /* ELF, a fat binary, nvcc's wrapper round one, or an archive. */

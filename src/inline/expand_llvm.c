@@ -2,11 +2,6 @@
 #include "inline/expander.h"
 #include "inline/recognize.h"
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static uint32_t report_dollar(struct expander *expander, uint32_t at)
 {
     struct span span = {at, at + 1};

@@ -2,6 +2,7 @@
 #ifndef PTXKIT_INLINE_MAPPED_TEXT_H
 #define PTXKIT_INLINE_MAPPED_TEXT_H
 
+#include "base/text.h"
 #include "base/unit.h"
 
 enum __attribute__((packed)) place_kind {
@@ -45,11 +46,6 @@ struct span original_span(const struct mapped_text *text, struct span span);
 
 /* Whether the bytes stand in one string, as they were written, so that a fix can replace them. */
 bool is_editable(const struct mapped_text *text, struct span span);
-
-static inline bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
 
 static inline bool is_letter(char byte)
 {

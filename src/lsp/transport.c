@@ -9,7 +9,7 @@
 
 enum { READ_SIZE = 1 << 16, MAX_HEADER_LINE = 256 };
 
-static bool starts_with(const char *text, const char *prefix)
+static bool starts_with_any_case(const char *text, const char *prefix)
 {
     return !strncasecmp(text, prefix, strlen(prefix));
 }
@@ -17,7 +17,8 @@ static bool starts_with(const char *text, const char *prefix)
 /* Whether the text starts with an escaped surrogate whose second digit is one of these. */
 static bool is_surrogate(const char *text, const char *end, const char *digits)
 {
-    return end - text >= 6 && starts_with(text, "\\ud") && text[3] && strchr(digits, text[3]);
+    return end - text >= 6 && starts_with_any_case(text, "\\ud") && text[3] &&
+           strchr(digits, text[3]);
 }
 
 /* Editors pass on the stray bytes and half characters of a file, which JSON forbids. Each becomes
@@ -76,7 +77,7 @@ static void read_field(struct transport *transport, const char *line)
         }
     }
     const char *charset = strcasestr(line, "charset=");
-    if (charset && starts_with(line, "Content-Type:"))
+    if (charset && starts_with_any_case(line, "Content-Type:"))
         transport->has_other_charset =
             !strcasestr(charset, "utf-8") && !strcasestr(charset, "utf8");
 }

@@ -3,6 +3,7 @@
 #ifndef PTXKIT_PARSE_PLAIN_WORDS_H
 #define PTXKIT_PARSE_PLAIN_WORDS_H
 
+#include "base/text.h"
 #include "parse/build.h"
 #include "parse/runs.h"
 
@@ -29,11 +30,6 @@ static inline const char *skip_space(const char *at)
     while (is_space(*at))
         at++;
     return at;
-}
-
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
 }
 
 static inline const char *read_natural(const char *at, uint64_t *value)

@@ -1,5 +1,7 @@
 #include "cli/order/pieces.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 
 struct cutter {
@@ -15,11 +17,6 @@ struct shape {
     bool is_function, is_extern, has_initializable_space;
     bool in_initializer, in_pragma, has_body;
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool is(const struct cutter *cutter, struct span token, const char *word)
 {
