@@ -13,7 +13,7 @@ static bool is_integral(const struct signature *signature)
 static void exchange(const struct computation *at, struct quantity *result)
 {
     const struct signature *signature = at->step->signature;
-    bool is_broadcast = signature->action == ACTION_shuffle &&
+    bool is_broadcast = signature->action == ACTION_shuffle && at->count > 2 &&
                         !has_effect(signature, EFFECT_varying) &&
                         variance_of(at->in[1]) < VARIES_BY_LANE && is_constant(at->in[2]) &&
                         at->in[2]->known.offset == WARP_SIZE - 1;
