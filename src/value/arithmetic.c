@@ -109,13 +109,10 @@ static bool compute_plain(struct walk *walk, const struct step *step)
         (!step->is_plain && walk->flow->tracks.items[operands->binding].holding != HOLDS_SCALAR))
         return false;
     const struct use *use = step_uses(walk->flow, step);
-    bool are_known = true;
-    for (uint32_t i = 0; i < at.count; i++) {
+    for (uint32_t i = 0; i < at.count; i++)
         if (!(at.in[i] = next_quantity(walk, step, &operands[i + 1], &use)))
             return false;
-        are_known &= is_known(at.in[i]);
-    }
-    walk->values[step->first_write] = compute(walk, &at, are_known);
+    walk->values[step->first_write] = compute(walk, &at, has_known_inputs(&at));
     return true;
 }
 

@@ -1,10 +1,5 @@
 #include "value/quantity.h"
 
-static uint8_t fewer(unsigned a, unsigned b)
-{
-    return (uint8_t)(a < b ? a : b);
-}
-
 static uint64_t base_hash(const struct quantity *quantity)
 {
     uint64_t where = (uint64_t)quantity->base << 32 | (uint64_t)quantity->field << 16;

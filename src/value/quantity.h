@@ -82,6 +82,11 @@ static inline unsigned low_zeros(uint64_t bits)
     return bits ? (unsigned)__builtin_ctzll(bits) : ALL_BITS;
 }
 
+static inline uint8_t fewer(unsigned a, unsigned b)
+{
+    return (uint8_t)(a < b ? a : b);
+}
+
 static inline struct quantity number(int64_t value)
 {
     return (struct quantity){.known = {value, NULL}};
@@ -116,9 +121,8 @@ uint64_t quantity_hash(const struct quantity *quantity);
 static inline unsigned offset_zeros(const struct quantity *quantity)
 {
     const struct table *table = quantity->known.table;
-    unsigned zeros = low_zeros((uint64_t)quantity->known.offset);
-    zeros = table && table->zeros < zeros ? table->zeros : zeros;
-    return term_zeros(quantity) < zeros ? term_zeros(quantity) : zeros;
+    return fewer(fewer(term_zeros(quantity), table ? table->zeros : ALL_BITS),
+                 low_zeros((uint64_t)quantity->known.offset));
 }
 
 /* With its base moved into its term. */

@@ -100,9 +100,10 @@ static inline bool is_load_or_store(enum action action)
     return action == ACTION_load || action == ACTION_store;
 }
 
+/* Which operand of a load or a store is its address. */
 static inline uint32_t address_place(enum action action)
 {
-    return action == ACTION_load || action == ACTION_atomic;
+    return action == ACTION_load;
 }
 
 /* Which operand has the role, or NO_INDEX. */

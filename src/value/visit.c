@@ -73,8 +73,7 @@ static const struct presence *runners_of(struct walk *walk, const struct step *s
     bool is_guarded = step_has_guard(step);
     if (walk->present && !is_guarded)
         return walk->present;
-    struct presence *runners = arena_alloc(walk->arena, sizeof *runners);
-    *runners = *who;
+    struct presence *runners = arena_copy(walk->arena, who, sizeof *who);
     if (is_guarded)
         narrow(walk, runners, guard_quantity(walk, step), step, true, false);
     else

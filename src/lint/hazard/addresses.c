@@ -42,6 +42,13 @@ static const char *in_thread(struct linter *linter, const struct site *site, uin
                : "";
 }
 
+static uint64_t size_limit(const struct symbol *variable)
+{
+    if (variable->size)
+        return variable->size;
+    return variable->space == SPACE_shared ? MOST_SHARED_BYTES : INT64_MAX / 2;
+}
+
 static bool is_outside(const struct site *site, int64_t offset, uint64_t size)
 {
     int64_t span = site->address->term ? site->address->span : 0;
@@ -84,9 +91,7 @@ static bool check_bounds(struct linter *linter, const struct site *site)
     const struct symbol *variable = site->variable;
     if (!variable || !site->access || (address->term && address->span == UNBOUNDED))
         return true;
-    uint64_t size = variable->size                    ? variable->size
-                    : variable->space == SPACE_shared ? MOST_SHARED_BYTES
-                                                      : INT64_MAX / 2;
+    uint64_t size = size_limit(variable);
     struct culprits culprits = threads_outside(site, size);
     if (!culprits.count || !has_witness(linter, site, culprits) ||
         fits_smaller_block(&function_trace(linter)->shape, site, culprits))
@@ -197,9 +202,7 @@ static bool check_offset(struct linter *linter, const struct site *site)
 
 static void *new_symbol_set(struct linter *linter)
 {
-    struct map *set = ARENA_NEW(&linter->unit->arena, struct map);
-    set->job = linter->unit->job;
-    return set;
+    return new_module_map(linter);
 }
 
 static void *has_one_shared_variable(struct linter *linter)
@@ -293,7 +296,7 @@ static bool is_plainly_right(const struct site *site)
         offset_zeros(address) < low_zeros(site->align))
         return false;
     return (address->term && address->span == UNBOUNDED) ||
-           is_inside_for_all(site, variable->size ? variable->size : MOST_SHARED_BYTES);
+           is_inside_for_all(site, size_limit(variable));
 }
 
 static void check_site(struct linter *linter, const struct site *site)

@@ -159,7 +159,6 @@ static const struct site *replay(struct linter *linter, const struct visit *call
     visit.who = arena_copy(arena, &who, sizeof who);
     site.visit = arena_copy(arena, &visit, sizeof visit);
     site.address = arena_copy(arena, &address, sizeof address);
-    site.action = visit.action;
     site.space = address.space;
     site.variable = kept->pointer == NO_INDEX
                         ? arena_copy(arena, &kept->variable, sizeof kept->variable)

@@ -30,11 +30,16 @@ bool is_loud_call(struct linter *linter, const struct visit *visit)
     return !callee || !function_is_quiet(module_fact(linter, new_tracer), callee);
 }
 
+struct map *new_module_map(struct linter *linter)
+{
+    struct map *map = ARENA_NEW(&linter->unit->arena, struct map);
+    map->job = linter->unit->job;
+    return map;
+}
+
 static void *new_findings(struct linter *linter)
 {
-    struct map *findings = ARENA_NEW(&linter->unit->arena, struct map);
-    findings->job = linter->unit->job;
-    return findings;
+    return new_module_map(linter);
 }
 
 bool is_new_finding(struct linter *linter, const struct step *step, enum rule rule)

@@ -12,6 +12,9 @@ const struct trace *function_trace(struct linter *linter);
 /* Whether a visit is a call of a function that may wait, copy or order memory. */
 bool is_loud_call(struct linter *linter, const struct visit *visit);
 
+/* A module_fact() is known by its maker, so each map needs a maker of its own that calls this. */
+struct map *new_module_map(struct linter *linter);
+
 /* A loop brings the same step up again and again. This is true once for each step and rule. */
 bool is_new_finding(struct linter *linter, const struct step *step, enum rule rule);
 

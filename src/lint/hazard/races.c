@@ -216,7 +216,7 @@ static bool check_against(struct linter *linter, const struct record *earlier,
 
 static bool stores_own_values(const struct site *site)
 {
-    if (site->action != ACTION_store)
+    if (site->visit->action != ACTION_store)
         return false;
     const struct quantity *value = visit_operand(site->visit, ROLE_value);
     return value->known.table && !value->variance;

@@ -118,7 +118,6 @@ static bool is_descriptor(enum role role)
 
 struct site_store {
     VECTOR(struct site) sites;
-    struct pool *pool;
 };
 
 static void *new_site_store(struct linter *linter)
@@ -128,8 +127,8 @@ static void *new_site_store(struct linter *linter)
     return store;
 }
 
-static void add_site(struct linter *linter, struct site_store *store, struct sites *sites,
-                     const struct visit *visit, uint32_t index)
+static void add_site(struct linter *linter, struct pool *pool, struct site_store *store,
+                     struct sites *sites, const struct visit *visit, uint32_t index)
 {
     const struct signature *signature = visit->step->signature;
     const struct operand_spec *spec = operand_spec_at(signature, index);
@@ -139,10 +138,9 @@ static void add_site(struct linter *linter, struct site_store *store, struct sit
         return;
     struct site *site = VECTOR_PUSH(linter->unit->job, store->sites);
     if (is_address)
-        make_address_site(store->pool, visit, index, site);
+        make_address_site(pool, visit, index, site);
     else
-        *site = descriptor_site(linter, store->pool, visit, index);
-    site->action = visit->action;
+        *site = descriptor_site(linter, pool, visit, index);
     site->variable = site->address->is_passed ? NULL : base_symbol(linter->flow, site->address);
     site->is_strong = signature->options.order != ORDER_WEAK;
     sites->has_shared_write |= site->space == SPACE_shared && site->access & ACCESS_WRITE;
@@ -155,7 +153,6 @@ static void *find_sites(struct linter *linter)
     const struct trace *trace = function_trace(linter);
     struct sites *sites = ARENA_NEW(&linter->flow->arena, struct sites);
     struct site_store *store = module_fact(linter, new_site_store);
-    store->pool = trace->pool;
     store->sites.count = 0;
     EACH_VISIT (visit, trace) {
         if (visit->is_gap || visit->action == ACTION_call || visit->action == ACTION_shuffle)
@@ -166,7 +163,7 @@ static void *find_sites(struct linter *linter)
             end = first + 1;
         }
         for (uint32_t i = first; i < end; i++)
-            add_site(linter, store, sites, visit, i);
+            add_site(linter, trace->pool, store, sites, visit, i);
     }
     sites->items = store->sites.items;
     sites->count = store->sites.count;
@@ -180,9 +177,7 @@ const struct sites *function_sites(struct linter *linter)
 
 static void *new_tallies(struct linter *linter)
 {
-    struct map *tallies = ARENA_NEW(&linter->unit->arena, struct map);
-    tallies->job = linter->unit->job;
-    return tallies;
+    return new_module_map(linter);
 }
 
 bool is_among_first(struct linter *linter, const struct site *site, enum rule rule, uint32_t most)

@@ -28,7 +28,6 @@ struct site {
     enum access access;
     enum agent agent;
     enum role role;
-    enum action action;     /* the visit's */
     bool is_cluster_wide;   /* the instruction names .shared::cluster */
     bool is_descriptor;     /* the address is that of a matrix, from its descriptor */
     bool is_strong;         /* atomic, volatile or with a scope */
@@ -94,9 +93,8 @@ static inline bool are_plainly_apart(const struct site *a, const struct site *b,
     if (distance >= (int64_t)a->least + (first ? first->high : 0) - (second ? second->low : 0) ||
         distance <= (int64_t)(first ? first->low : 0) - (second ? second->high : 0) - b->least)
         return true;
-    unsigned zeros = first ? first->zeros : ALL_BITS;
-    zeros = second && second->zeros < zeros ? second->zeros : zeros;
-    uint64_t stride = UINT64_C(1) << (zeros < 32 ? zeros : 32);
+    unsigned zeros = fewer(first ? first->zeros : ALL_BITS, second ? second->zeros : ALL_BITS);
+    uint64_t stride = UINT64_C(1) << fewer(zeros, 32);
     uint64_t rest = (uint64_t)distance & (stride - 1);
     if (rest >= a->least && rest + b->least <= stride)
         return true;

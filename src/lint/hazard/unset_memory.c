@@ -173,7 +173,7 @@ void lint_unset_memory(struct linter *linter)
     struct search search = {linter, trace, function_sites(linter),
                             .bytes_left = MAX_BYTES_EXAMINED};
     EACH_SITE (site, search.sites) {
-        if (site->action != ACTION_load || !site_is_shared(site) || !site->address->base ||
+        if (site->visit->action != ACTION_load || !site_is_shared(site) || !site->address->base ||
             site->address->is_passed)
             continue;
         if (!search.variables) {
