@@ -1,5 +1,7 @@
 #include "base/ignore.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static const char marker[] = "ptxkit:";
@@ -27,7 +29,7 @@ static void add_rule(struct ignores *ignores, uint32_t line, enum rule rule)
 static bool skip_word(const char **text, const char *word)
 {
     const char *at = *text + strspn(*text, " \t");
-    if (strncmp(at, word, strlen(word)) != 0)
+    if (!starts_with(at, word))
         return false;
     *text = at + strlen(word);
     return true;

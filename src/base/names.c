@@ -1,5 +1,7 @@
 #include "base/names.h"
 
+#include "base/text.h"
+
 enum { FIRST_BUCKET_COUNT = 256 };
 
 void names_init(struct names *names, struct job *job)
@@ -65,7 +67,7 @@ struct name name_from_text(struct names *names, const char *text, size_t length)
 {
     enum { MAX_INDEX_DIGITS = 10 };
     size_t stem = length;
-    while (stem > 1 && text[stem - 1] >= '0' && text[stem - 1] <= '9')
+    while (stem > 1 && is_digit(text[stem - 1]))
         stem--;
     while (stem + 1 < length && text[stem] == '0')
         stem++;

@@ -1,5 +1,7 @@
 #include "emit/labels.h"
 
+#include "base/text.h"
+
 enum { IS_LABEL = 1, IS_SYMBOL = 2 };
 
 static void mark_variables(struct map *kinds, const struct declaration *declaration)
@@ -82,7 +84,7 @@ static bool is_about_next_instruction(const struct names *names, const struct di
 {
     static const char mask[] = "\"used_bytes_mask";
     return pragma->word_count == 1 &&
-           !strncmp(atom_at(names, pragma->words[0].name.stem)->text, mask, strlen(mask));
+           starts_with(atom_at(names, pragma->words[0].name.stem)->text, mask);
 }
 
 /* To ptxas any label starts a block, and "nounroll" works only in the first block of a loop. */

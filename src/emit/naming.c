@@ -1,5 +1,6 @@
 #include "emit/naming.h"
 
+#include "base/text.h"
 #include "emit/labels.h"
 
 enum { TYPES = TYPE_f64 + 1 };
@@ -52,7 +53,7 @@ static void reserve_name(struct naming *naming, struct name name)
     if (atom->text[0] != '%' && atom->text[0] != '$')
         return;
     uint32_t end = atom->length;
-    while (atom->text[end - 1] >= '0' && atom->text[end - 1] <= '9')
+    while (is_digit(atom->text[end - 1]))
         end--;
     uint32_t bare = end;
     while (atom->text[bare - 1] == '_')

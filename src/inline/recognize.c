@@ -2,6 +2,7 @@
  * takes both to convince. */
 #include "inline/recognize.h"
 
+#include "base/text.h"
 #include "isa/signature.h"
 
 enum sign {
@@ -36,7 +37,7 @@ bool starts_with_version(const char *text)
     for (size_t length; (length = strspn(text, " \t\r\n")) ||
                         (*text == '/' && (length = ptx_trivia_length(text)));)
         text += length;
-    return !strncmp(text, ".version", strlen(".version"));
+    return starts_with(text, ".version");
 }
 
 static size_t word_length(const char *text)
@@ -90,7 +91,7 @@ static enum sign judge_mnemonic(const char **text, bool has_semicolon)
         return SIGN_CERTAIN;
     /* RISC-V has prefetch.r and fence.tso. */
     bool has_long_modifier = opcode[length] == '.' && word_length(opcode + length) > 3 &&
-                             strncmp(opcode, "fence.tso", strlen("fence.tso")) != 0;
+                             !starts_with(opcode, "fence.tso");
     if (is_opcode ? known || (has_long_modifier && (has_semicolon || length >= LONG_OPCODE))
                   : has_semicolon && (types || known > 1))
         return SIGN_LIKELY;

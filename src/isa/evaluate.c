@@ -1,5 +1,6 @@
 #include "isa/evaluate.h"
 
+#include "base/text.h"
 #include "isa/release.h"
 
 #include <stdlib.h>
@@ -118,7 +119,7 @@ bool evaluate_condition(const struct setting *setting, uint16_t expression)
 static int64_t number_in(enum modifier word, char letter)
 {
     for (const char *at = modifier_name(word); *at; at++)
-        if (at[1] >= '0' && at[1] <= '9' && (!letter || *at == letter))
+        if (is_digit(at[1]) && (!letter || *at == letter))
             return strtol(at + 1, NULL, 10);
     return 0;
 }

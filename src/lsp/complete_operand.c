@@ -1,4 +1,5 @@
 /* The names that can stand as the operand at the cursor. */
+#include "base/text.h"
 #include "lsp/completion.h"
 #include "lsp/mentions.h"
 
@@ -129,8 +130,7 @@ static void offer_members(struct name_offers *offers, const struct symbol *symbo
     struct names *names = &offers->completion->request->document->analysis.unit->names;
     const char *stem = name_text(names, symbol->name);
     uint64_t count = symbol->variable->range, first = 0, width = count;
-    const char *digits =
-        strncmp(offers->typed, stem, strlen(stem)) ? "" : offers->typed + strlen(stem);
+    const char *digits = starts_with(offers->typed, stem) ? offers->typed + strlen(stem) : "";
     if (count > MAX_MEMBERS && *digits >= '1' && *digits <= '9') {
         first = strtoull(digits, NULL, 10);
         width = 1;

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "parse/build.h"
 
 #include <strings.h>
@@ -90,7 +91,7 @@ static bool push_digits(struct parser *p, const char **at)
     enum { HUGE_PART = 1000000 };
     const char *start = *at;
     uint64_t value = 0;
-    for (; **at >= '0' && **at <= '9'; ++*at)
+    for (; is_digit(**at); ++*at)
         value = value < HUGE_PART ? 10 * value + (uint64_t)(**at - '0') : value;
     push_number(p, value);
     return *at > start;

@@ -1,5 +1,6 @@
 #include "parse/input.h"
 
+#include "base/text.h"
 #include "parse/tokens.h"
 
 struct file_kind {
@@ -63,7 +64,7 @@ static const struct file_kind *other_text(const struct source *source)
     const char *start = source->text + text_start(source);
     start += strspn(start, " \t\r\n");
     for (const struct file_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
-        if (!strncmp(start, kind->magic, strlen(kind->magic)))
+        if (starts_with(start, kind->magic))
             return kind;
     return NULL;
 }
@@ -102,7 +103,7 @@ bool input_is_text(struct unit *unit)
     const struct source *source = &unit->source;
     for (const struct file_kind *kind = file_kinds; kind < file_kinds + COUNT_OF(file_kinds);
          kind++)
-        if (!strncmp(source->text, kind->magic, strlen(kind->magic)))
+        if (starts_with(source->text, kind->magic))
             return reject(unit, kind->name, kind->help);
     const struct file_kind *other = other_text(source);
     if (other)

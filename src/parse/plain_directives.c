@@ -1,11 +1,12 @@
 #include "parse/plain_directives.h"
 
+#include "base/text.h"
 #include "parse/plain_words.h"
 
 /* Not plain if a comma may follow, with the rest of an inlined location. */
 const char *read_plain_loc(struct parser *p, const char *begin)
 {
-    if (strncmp(begin, ".loc", strlen(".loc")) != 0)
+    if (!starts_with(begin, ".loc"))
         return NULL;
     const char *at = begin + strlen(".loc");
     while (p->numbers.count < 3) {
@@ -40,7 +41,7 @@ static const char *read_variable(struct parser *p, const char *begin)
 
 const char *read_plain_registers(struct parser *p, const char *begin)
 {
-    if (strncmp(begin, ".reg", strlen(".reg")) != 0)
+    if (!starts_with(begin, ".reg"))
         return NULL;
     const char *dot = skip_space(begin + strlen(".reg"));
     if (*dot != '.')

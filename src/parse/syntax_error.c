@@ -1,5 +1,6 @@
 /* The wording of syntax errors. */
 #include "base/suggest.h"
+#include "base/text.h"
 #include "parse/recover.h"
 
 static struct span end_of(struct span span)
@@ -9,8 +10,7 @@ static struct span end_of(struct span span)
 
 static bool is_text(const struct parser *p, struct span span, const char *text)
 {
-    return span.end - span.begin == strlen(text) &&
-           !strncmp(p->text + span.begin, text, strlen(text));
+    return span.end - span.begin == strlen(text) && starts_with(p->text + span.begin, text);
 }
 
 void report_missing(struct parser *p, char punctuation, struct span after,
@@ -357,7 +357,7 @@ static bool precedes_constant(const struct parser *p)
 {
     const char *next = p->text + p->current.end;
     next += strspn(next, " \t");
-    return (*next >= '0' && *next <= '9') || *next == '(';
+    return is_digit(*next) || *next == '(';
 }
 
 void report_unexpected(struct parser *p, int first)

@@ -1,5 +1,6 @@
 #include "parse/tokens.h"
 
+#include "base/text.h"
 #include "grammar/ptx_parser.h"
 
 /* Too rare to pay for rows in the scanner's full tables. */
@@ -48,7 +49,7 @@ const char *raw_text_end(const char *after_keyword)
     const char *at = strchr(after_keyword, '\n');
     while (at && (at = strchr(at + 1, '\n'))) {
         const char *word = at + 1 + strspn(at + 1, " \t");
-        if (strncmp(word, closing, strlen(closing)) != 0)
+        if (!starts_with(word, closing))
             continue;
         const char *end = word + strlen(closing);
         if (end[strspn(end, " \t")] == '\n')

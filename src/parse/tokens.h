@@ -2,6 +2,7 @@
 #ifndef PTXKIT_PARSE_TOKENS_H
 #define PTXKIT_PARSE_TOKENS_H
 
+#include "base/text.h"
 #include "parse/scanner.h"
 
 enum token_kind {
@@ -39,7 +40,7 @@ static inline bool number_before_comma(const char *text, uint32_t at, struct spa
     while (text[at] == ' ' || text[at] == '\n' || text[at] == '\t' || text[at] == '\r')
         at++;
     uint32_t end = at;
-    while (text[end] >= '0' && text[end] <= '9')
+    while (is_digit(text[end]))
         end++;
     *number = (struct span){at, end};
     return end > at && text[end] == ',' && (text[at] != '0' || end == at + 1);

@@ -1,4 +1,5 @@
 /* .file, .loc, debug sections, embedded sources and metadata. */
+#include "base/text.h"
 #include "check/module/module.h"
 
 struct location {
@@ -169,7 +170,7 @@ static void check_metadata(struct checker *checker, const struct directive *sect
                        "no .metadata before this has the index %llu",
                        (unsigned long long)node->numbers[i]);
         for (uint32_t i = 0; i < node->word_count; i++)
-            if (!strncmp(spell(checker, node->words[i].name), label, strlen(label)))
+            if (starts_with(spell(checker, node->words[i].name), label))
                 require_release(checker, 134, node->words[i].span, label);
         if ((*map_slot(known, node->numbers[0]))++)
             report(checker->unit, RULE_DEBUG_INFO, keyword_span(node),

@@ -1,4 +1,5 @@
 /* Functions as names of the module: declarations, definitions and aliases. */
+#include "base/text.h"
 #include "check/module/module.h"
 #include "check/names/names.h"
 
@@ -116,7 +117,7 @@ bool is_system_call(const char *name)
         if (!strcmp(name, names[i]))
             return true;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
+        if (starts_with(name, prefixes[i]))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 /* Says why a name is unknown, and what was probably meant. */
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "check/names/names.h"
 
 enum { MAX_CANDIDATES = 4000, FEW_NAMES = 64 };
@@ -9,8 +10,7 @@ enum { MAX_CANDIDATES = 4000, FEW_NAMES = 64 };
 static bool is_name_byte(char byte)
 {
     char lower = (char)(byte | ' ');
-    return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
-           byte == '$';
+    return (lower >= 'a' && lower <= 'z') || is_digit(byte) || byte == '_' || byte == '$';
 }
 
 /* Text skipped after a syntax error may have declared any name in it. */
@@ -23,7 +23,7 @@ void excuse_names(struct checker *checker, struct span skipped)
             continue;
         while (at < skipped.end && is_name_byte(text[at]))
             at++;
-        if (text[begin] >= '0' && text[begin] <= '9')
+        if (is_digit(text[begin]))
             continue;
         struct name name = name_from_text(&checker->unit->names, text + begin, at - begin);
         uint32_t where = at_module_scope(checker) ? EVERYWHERE : checker->body.serial;

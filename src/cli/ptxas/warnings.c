@@ -1,4 +1,5 @@
 /* The warnings of ptxas that follow from the text. Those of its code generator are not here. */
+#include "base/text.h"
 #include "cli/ptxas/program.h"
 
 #include <stdlib.h>
@@ -42,7 +43,7 @@ static bool is_known_pragma(const char *quoted)
         "abi_",          "call_",           "retaddr_reg",
         "local_maxnreg", "noPointerTrunc"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (!strncmp(quoted + 1, prefixes[i], strlen(prefixes[i])))
+        if (starts_with(quoted + 1, prefixes[i]))
             return true;
     return false;
 }

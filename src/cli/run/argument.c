@@ -1,5 +1,6 @@
 #include "cli/run/argument.h"
 
+#include "base/text.h"
 #include "sem/formats.h"
 
 #include <ctype.h>
@@ -101,7 +102,7 @@ static void parse_shape(struct task *task, struct launch_argument *argument, con
 static const char *take_setting(char *text, const char *name)
 {
     char *comma = strrchr(text, ',');
-    if (!comma || strncmp(comma + 1, name, strlen(name)) != 0)
+    if (!comma || !starts_with(comma + 1, name))
         return NULL;
     *comma = 0;
     return comma + 1 + strlen(name);
@@ -160,7 +161,7 @@ static enum type parse_type(struct task *task, const struct launch_argument *arg
 void parse_argument(struct task *task, const char *text, struct launch_argument *argument)
 {
     *argument = (struct launch_argument){.text = text};
-    if (!strncmp(text, "bytes=", strlen("bytes="))) {
+    if (starts_with(text, "bytes=")) {
         parse_bytes(task, argument, text + strlen("bytes="));
         return;
     }

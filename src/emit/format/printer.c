@@ -1,5 +1,7 @@
 #include "emit/format/printer.h"
 
+#include "base/text.h"
+
 /* Deeper nesting is not indented further, which keeps the output linear in the input. */
 enum { DEEPEST_LEVEL = 12 };
 
@@ -305,9 +307,8 @@ static char *squeeze(char *out, const char *text, const char *end)
     bool after_number = false, in_word = false;
     for (; text < end; text++) {
         char byte = *text;
-        if ((byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') ||
-            (byte >= 'A' && byte <= 'Z') || byte == '_' || byte == '$' || byte == '.' ||
-            (byte == '%' && !after_number)) {
+        if ((byte >= 'a' && byte <= 'z') || is_digit(byte) || (byte >= 'A' && byte <= 'Z') ||
+            byte == '_' || byte == '$' || byte == '.' || (byte == '%' && !after_number)) {
             if (!in_word)
                 after_number = (byte >= '.' && byte <= '9') || byte == 'W';
             in_word = true;

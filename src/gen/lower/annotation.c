@@ -1,4 +1,5 @@
 /* What string attributes and metadata say about a function, a parameter or the module. */
+#include "base/text.h"
 #include "gen/lower/lower.h"
 
 #include <stdlib.h>
@@ -119,12 +120,11 @@ static void read_setting(struct lowering *l, struct global *function,
     bool is_understood = true;
     if (!strcmp(key, "unsafe-fp-math") || !strcmp(key, "approx-func-fp-math"))
         function->allows_approximation |= !strcmp(value, "true");
-    else if (!strncmp(key, "denormal-fp-math", strlen("denormal-fp-math")))
+    else if (starts_with(key, "denormal-fp-math"))
         is_understood = !strstr(value, "preserve-sign") && !strstr(value, "positive-zero");
     else if (!strcmp(key, "nvptx-f32ftz"))
         is_understood = strcmp(value, "true") != 0;
-    else if (!strncmp(key, "instrument-function-", strlen("instrument-function-")) ||
-             !strcmp(key, "trap-func-name"))
+    else if (starts_with(key, "instrument-function-") || !strcmp(key, "trap-func-name"))
         is_understood = false; /* LLVM would add calls */
     else if (!strncmp(key, "nvvm.", 5))
         is_understood = read_bound(l, function, key + 5, value);

@@ -1,6 +1,7 @@
 /* Calls of llvm.*. The call's own types select the overload. */
 #include "gen/lower/intrinsic.h"
 
+#include "base/text.h"
 #include "gen/lower/lower.h"
 
 enum { MAX_ARGUMENTS = 4 };
@@ -203,7 +204,7 @@ static void lower_directly(struct lowering *l, const struct call *call, struct s
 
 static const char *after(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
+    return starts_with(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
 /* "tid.x". In 2011 these had 16 bits, so any integer will do for the result. */

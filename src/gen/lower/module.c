@@ -1,10 +1,11 @@
 /* A whole module of LLVM IR. Each function reports its first error, and any other error is final.
  */
+#include "base/text.h"
 #include "gen/lower/lower.h"
 
 static bool is_word_character(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
 }
 
 static bool ptx_can_spell(const struct atom *name)

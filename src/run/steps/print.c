@@ -1,4 +1,5 @@
 /* vprintf's formats. Each argument lies at the next multiple of its size, and long has 64 bits. */
+#include "base/text.h"
 #include "run/machine/reach.h"
 #include "run/steps/call.h"
 #include "sem/floats.h"
@@ -60,7 +61,7 @@ static bool read_number(struct printer *printer, const char **format, int *numbe
         if (!next_argument(printer, 4, &bits))
             return false;
         value = (int32_t)bits;
-    } else if (**format >= '0' && **format <= '9') {
+    } else if (is_digit(**format)) {
         value = strtol(*format, &end, 10);
         *format = end;
     }
