@@ -66,7 +66,8 @@ static bool check_bound_instruction(struct checker *checker, struct instruction 
         check_call(checker, instruction);
     else if (checker->body.has_odd_address || instruction->signature->opcode == OP_cvta)
         check_addresses(checker, instruction);
-    return fits && checker->unit->diagnostics.errors == errors;
+    /* A call that rests on an earlier error fails with none of its own. */
+    return fits && instruction->signature && checker->unit->diagnostics.errors == errors;
 }
 
 static void defer(struct checker *checker, struct statement *statement)
